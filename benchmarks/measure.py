@@ -1,0 +1,55 @@
+"""Timing one piece of work in a process of its own, and printing the comparison."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from multiprocessing import get_context
+from typing import Any, NamedTuple
+
+import psutil
+
+_MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # how far the process grew beyond its inputs
+    rmse: float | None
+
+    def __str__(self) -> str:
+        rmse = "" if self.rmse is None else f" RMSE {self.rmse:.4f}"
+        return f"{1000 * self.seconds:10.4g} ms {self.megabytes:5.0f} MB{rmse}"
+
+
+def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None) -> Cost:
+    """The best of up to five runs, fewer once 3 s are spent. `rmse` scores the result, untimed."""
+    context = get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def in_child() -> None:
+        before, times, peak = psutil.Process().memory_info().rss, [], 0
+        while len(times) < 5 and sum(times) < 3:
+            start = time.perf_counter()
+            result = work()
+            times.append(time.perf_counter() - start)
+            peak = peak or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MAXRSS_BYTES
+        sender.send(Cost(min(times), max(0, peak - before) / 1e6, rmse and rmse(result)))
+
+    child = context.Process(target=in_child)
+    child.start()
+    sender.close()
+    cost: Cost = receiver.recv()
+    child.join()
+    return cost
+
+
+def compare(label: str, ours: Cost, peer: Cost) -> float:
+    """Print one row, and return how many times faster we are."""
+    ratio = peer.seconds / ours.seconds
+    print(f"{label:44} ours {ours} | peer {peer} | {ratio:7.2f}×", flush=True)
+    return ratio
+
+
+def report(label: str, ours: Cost) -> None:
+    print(f"{label:44} ours {ours}", flush=True)

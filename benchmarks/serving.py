@@ -1,0 +1,64 @@
+"""What a user calls around a fit: predicting, ranking, reading a file, folding in."""
+
+import heapq
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import peers
+from benchmarks.fitting import like_surprise
+from benchmarks.inputs import Problem, generate, shipped
+from benchmarks.measure import compare, measure, report
+from mfcore import ALSRecommender, BayesianRecommender, HybridRecommender, read_ratings, split
+from mfcourse.movielens import load_movielens
+
+
+def predict(seed: int) -> None:
+    """Predictions and lists on MovieLens against Surprise's SVD with the same k."""
+    train, test = split(shipped(), 0.2, seed)
+    for k in (10, 100):
+        _predict_rows(Problem.of(train), test.users, test.items, k)
+
+
+def _predict_rows(problem: Problem, users: np.ndarray, items: np.ndarray, k: int) -> None:
+    ours, peer = like_surprise(k).fit(*problem), peers.surprise_svd(problem, n_factors=k)
+    pairs = list(zip(users.tolist(), items.tolist(), strict=True))
+
+    def peer_lists() -> None:
+        known = peer.trainset
+        for inner, rated in known.ur.items():
+            user, seen = known.to_raw_uid(inner), {known.to_raw_iid(i) for i, _ in rated}
+            unseen = (i for i in range(problem.n_items) if i not in seen)
+            heapq.nlargest(10, ((peer.predict(user, i).est, i) for i in unseen))
+
+    one_by_one = measure(lambda: [peer.predict(u, i).est for u, i in pairs])
+    compare(f"k={k}: 20,000 pairs at once", measure(lambda: ours.predict(users, items)), one_by_one)
+    singly = measure(lambda: [ours.predict(u, i) for u, i in pairs])
+    compare(f"k={k}: the same, one call each", singly, one_by_one)
+    compare(f"k={k}: top 10 for every user", measure(ours.recommend_all), measure(peer_lists))
+
+
+def rest(seed: int) -> None:
+    """Work that has no peer here."""
+    for module in ("numpy", "mfcore"):
+        command = [sys.executable, "-c", f"import {module}"]
+        report(f"start Python, import {module}", measure(partial(subprocess.check_call, command)))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "ratings.csv")
+        for n in (100_000, 1_000_000):
+            rows = enumerate(generate(n, "long-tailed", seed).triples(), 10**9)
+            lines = "".join(f"{u},film {i},{r},{time}\n" for time, (u, i, r) in rows)
+            path.write_text("user,item,rating,time\n" + lines, encoding="utf-8")
+            report(f"read_ratings, {n:,} rows", measure(partial(read_ratings, path)))
+    report("load_movielens", measure(load_movielens))
+    films = load_movielens()
+    mine = dict.fromkeys(films.search("star", 10), 5.0)
+    for model in (ALSRecommender(), HybridRecommender(films.features), BayesianRecommender()):
+        name = type(model).__name__
+        report(f"{name}: fit MovieLens", measure(partial(model.fit, films.ratings)))
+        model.fit(films.ratings)
+        report(f"{name}: fold in, top 10", measure(lambda m=model: m.fold_in(mine).recommend(10)))

@@ -1,0 +1,93 @@
+"""ALS with biases, and a λ that it sets from the data."""
+
+import numpy as np
+
+from mfcore import settings
+from mfcore.baseline import BaselineRecommender
+from mfcore.biased_rows import BiasedRows, as_factors, penalties
+from mfcore.factors import Factors
+from mfcore.fold_in import RidgeRecommender
+from mfcore.ids import Id
+from mfcore.ratings import Ratings
+from mfcore.settings import Progress
+
+_SHARE_OF_NOISE = 0.45
+_RATINGS_TO_HALF_TRUST = 20
+
+
+class ALSRecommender(RidgeRecommender):
+    """Predicts μ + b_u + b_i + p·q. Each half-step is a ridge regression on
+
+        Σ over ratings e² + reg·(‖P‖² + ‖Q‖²) + 3·(‖b_u‖² + ‖b_i‖²)
+
+    With `reg=None`, λ is 0.45 × `noise_strength(ratings)`, which suits any scale and
+    size. After `fit`, `fitted_reg` holds the λ that was used.
+    """
+
+    def __init__(
+        self,
+        n_factors: int = 10,
+        reg: float | None = None,
+        iterations: int = 10,
+        random_state: int = 0,
+    ) -> None:
+        self.n_factors = settings.whole_number("n_factors", n_factors, 1)
+        self.reg = None if reg is None else settings.positive("reg", reg)
+        self.iterations = settings.whole_number("iterations", iterations, 1)
+        self.random_state = settings.seed(random_state)
+
+    def _learn(self, ratings: Ratings, progress: Progress | None) -> Factors:
+        # Where the biases leave nothing over, any λ gives factors of 0.
+        reg = self.reg or _SHARE_OF_NOISE * noise_strength(ratings, self.random_state) or 1.0
+        mu, regs = float(ratings.values.mean()), penalties(reg, self.n_factors)
+        centred = ratings.values - mu
+        by_user, by_item = BiasedRows.both_sides(ratings, self.n_factors)
+
+        rng = np.random.default_rng(self.random_state)
+        Y = rng.normal(0, 0.1 * np.sqrt(centred.std()), (ratings.n_items, 1 + self.n_factors))
+        Y[:, 0] = 0
+        for done in range(1, self.iterations + 1):
+            X = by_user.solve(Y, centred, regs)
+            Y = by_item.solve(X, centred, regs)
+            if progress:
+                progress(done, self.iterations)
+        self.fitted_reg, self._regs = reg, regs
+        return as_factors(mu, X, Y)
+
+    def similar_items(self, item_id: Id, top_n: int = 5) -> list[tuple[Id, float]]:
+        """The items whose vectors point most nearly the same way, with their similarity.
+
+        Similarity is the cosine times n / (n + 20), for an item with n ratings:
+        the direction of a rarely rated item is mostly chance.
+        """
+        data, top_n = self.ratings, settings.whole_number("top_n", top_n, 0)
+        i = data.item_ids.position(item_id)
+        counts, lengths = data.item_counts, np.linalg.norm(self.Q, axis=1)
+        if lengths[i] == 0:
+            return []
+        cosines = self.Q @ self.Q[i] / lengths[i] / np.where(lengths > 0, lengths, 1)
+        similarity = (cosines * counts / (counts + _RATINGS_TO_HALF_TRUST)).round(4)
+        order = np.argsort(-similarity, kind="stable")
+        order = order[(order != i) & (lengths[order] > 0)]
+        return [(data.item_ids[j], float(similarity[j])) for j in order[:top_n].tolist()]
+
+
+def noise_strength(ratings: Ratings, random_state: int = 0) -> float:
+    """How strong a pattern noise alone would make in these cells.
+
+    Take what the baseline leaves unexplained and flip its signs at random, which
+    destroys any real pattern. Return the largest singular value of what remains.
+    """
+    users, items = ratings.users, ratings.items
+    residuals = ratings.values - BaselineRecommender().fit(ratings).factors.scores(users, items)
+    rng = np.random.default_rng(random_state)
+    noise = residuals * rng.choice([-1.0, 1.0], len(residuals))
+    v, strength = rng.normal(size=ratings.n_items), 0.0
+    for _ in range(10):  # power iteration: multiply by the matrix, then by its transpose
+        u = np.bincount(users, noise * v[items], ratings.n_users)
+        if not u.any():
+            break
+        v[:] = np.bincount(items, noise * (u / np.linalg.norm(u))[users], ratings.n_items)
+        strength = float(np.linalg.norm(v))
+        v /= strength
+    return strength

@@ -1,0 +1,1 @@
+"""The classroom: figures, demonstrations, data, checks, the grader and the builders."""
