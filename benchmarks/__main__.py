@@ -1,4 +1,4 @@
-"""Run the benchmarks, us and each peer in turn. Needs the `peers` group, and Linux or macOS."""
+"""Run the benchmarks, us and each peer in turn. Needs the `peers` group, and Linux."""
 
 import argparse
 

@@ -1,15 +1,11 @@
 """Timing one piece of work in a process of its own, and printing the comparison."""
 
-import resource
-import sys
+import ctypes
 import time
 from collections.abc import Callable
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any, NamedTuple
-
-import psutil
-
-_MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 class Cost(NamedTuple):
@@ -19,7 +15,7 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         rmse = "" if self.rmse is None else f" RMSE {self.rmse:.4f}"
-        return f"{1000 * self.seconds:10.4g} ms {self.megabytes:5.0f} MB{rmse}"
+        return f"{1000 * self.seconds:10.2f} ms {self.megabytes:5.0f} MB{rmse}"
 
 
 def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None) -> Cost:
@@ -28,12 +24,14 @@ def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None)
     receiver, sender = context.Pipe(duplex=False)
 
     def in_child() -> None:
-        before, times, peak = psutil.Process().memory_info().rss, [], 0
+        ctypes.CDLL(None).malloc_trim(0)  # or what the parent freed would be reused uncounted
+        Path("/proc/self/clear_refs").write_text("5", encoding="ascii")  # resets the peak
+        before, times, peak = _peak_bytes(), [], 0
         while len(times) < 5 and sum(times) < 3:
             start = time.perf_counter()
             result = work()
             times.append(time.perf_counter() - start)
-            peak = peak or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MAXRSS_BYTES
+            peak = peak or _peak_bytes()
         sender.send(Cost(min(times), max(0, peak - before) / 1e6, rmse and rmse(result)))
 
     child = context.Process(target=in_child)
@@ -42,6 +40,11 @@ def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None)
     cost: Cost = receiver.recv()
     child.join()
     return cost
+
+
+def _peak_bytes() -> int:
+    status = Path("/proc/self/status").read_text(encoding="ascii")
+    return 1024 * int(status.split("VmHWM:")[1].split()[0])
 
 
 def compare(label: str, ours: Cost, peer: Cost) -> float:

@@ -14,7 +14,7 @@ from mfcore import Ratings, rmse
 
 def surprise_svd(problem: Problem, scale: tuple[float, float] = (1, 5), **options: Any) -> Any:
     dataset = surprise.Dataset(surprise.Reader(rating_scale=scale))
-    trainset = dataset.construct_trainset((u, i, r, None) for u, i, r in problem.triples)
+    trainset = dataset.construct_trainset([(u, i, r, None) for u, i, r in problem.triples])
     return surprise.SVD(random_state=0, **options).fit(trainset)
 
 

@@ -20,12 +20,11 @@ class BaselineRecommender(RidgeRecommender):
 
     def _learn(self, ratings: Ratings, progress: Progress | None) -> Factors:
         mu, regs = float(ratings.values.mean()), penalties(0, k=0)
-        centred = ratings.values - mu
-        by_user, by_item = BiasedRows.both_sides(ratings, k=0)
+        by_user, by_item = BiasedRows.both_sides(ratings, ratings.values - mu, k=0)
         Y = np.zeros((ratings.n_items, 1))
         for done in range(1, _ITERATIONS + 1):
-            X = by_user.solve(Y, centred, regs)
-            Y = by_item.solve(X, centred, regs)
+            X = by_user.solve(Y, regs)
+            Y = by_item.solve(X, regs)
             if progress:
                 progress(done, _ITERATIONS)
         self._regs = regs

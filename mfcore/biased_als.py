@@ -41,14 +41,14 @@ class ALSRecommender(RidgeRecommender):
         reg = self.reg or _SHARE_OF_NOISE * noise_strength(ratings, self.random_state) or 1.0
         mu, regs = float(ratings.values.mean()), penalties(reg, self.n_factors)
         centred = ratings.values - mu
-        by_user, by_item = BiasedRows.both_sides(ratings, self.n_factors)
+        by_user, by_item = BiasedRows.both_sides(ratings, centred, self.n_factors)
 
         rng = np.random.default_rng(self.random_state)
         Y = rng.normal(0, 0.1 * np.sqrt(centred.std()), (ratings.n_items, 1 + self.n_factors))
         Y[:, 0] = 0
         for done in range(1, self.iterations + 1):
-            X = by_user.solve(Y, centred, regs)
-            Y = by_item.solve(X, centred, regs)
+            X = by_user.solve(Y, regs)
+            Y = by_item.solve(X, regs)
             if progress:
                 progress(done, self.iterations)
         self.fitted_reg, self._regs = reg, regs

@@ -51,19 +51,19 @@ class ContentRecommender(RidgeRecommender):
         mu, regs = float(ratings.values.mean()), penalties(self.reg, k)
         centred = ratings.values - mu
         everyone = RidgeRows(np.zeros_like(users), items, 1, k)
-        by_user = BiasedRows(users, items, ratings.n_users, k)
+        by_user = BiasedRows(users, items, centred, ratings.n_users, k)
 
         # Alternating would hand the shared taste from the users to w only slowly, so w
         # is fitted beside the biases alone, and the personal tastes take what is left.
         b_u = np.zeros(ratings.n_users)
-        biases = BiasedRows(users, items, ratings.n_users, 0)
+        biases = BiasedRows(users, items, centred, ratings.n_users, 0)
         for done in range(1, _ITERATIONS + 1):
             b_i = F @ everyone.solve(F, centred - b_u[users], self.reg)[0]
-            b_u = biases.solve(b_i[:, None], centred, regs[:1])[:, 0]
+            b_u = biases.solve(b_i[:, None], regs[:1])[:, 0]
             if progress:
                 progress(done, _ITERATIONS)
         Y = np.column_stack([b_i, F])
-        X = by_user.solve(Y, centred, regs)
+        X = by_user.solve(Y, regs)
         self._regs = regs
         return as_factors(mu, X, Y)
 

@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 
 def gibbs_sweeps(ratings: Ratings, z: Vector, k: int, rng: np.random.Generator) -> Iterator[Sample]:
     """Yield one sample after each sweep, without end. `z` holds the scaled ratings."""
-    by_user, by_item = BiasedRows.both_sides(ratings, k)
+    by_user, by_item = BiasedRows.both_sides(ratings, z, k)
     X = rng.normal(0, 0.1, (ratings.n_users, 1 + k))
     Y = rng.normal(0, 0.1, (ratings.n_items, 1 + k))
 
@@ -52,9 +52,9 @@ def gibbs_sweeps(ratings: Ratings, z: Vector, k: int, rng: np.random.Generator) 
         regs = noise / variances  # this is λ, and nobody had to tune it
         # Jitter the ratings by their noise and the penalty's centre by its spread:
         # the ridge solution is then an exact draw from the posterior.
-        jittered = z + np.sqrt(noise) * rng.standard_normal(len(z))
+        jitter = np.sqrt(noise) * rng.standard_normal(len(z))
         centres = mean + np.sqrt(variances) * rng.standard_normal(own.shape)
-        return rows.solve(other, jittered, regs, centres), mean, regs
+        return rows.solve(other, regs, centres, jitter), mean, regs
 
     while True:
         errors = z - as_factors(0, X, Y).scores(ratings.users, ratings.items)

@@ -8,6 +8,7 @@ import numpy as np
 from mfcore.arrays import Mask, Positions, Vector
 from mfcore.ids import Id
 from mfcore.ratings import Ratings
+from mfcore.sorting import stable_order
 
 Recommendations: TypeAlias = list[tuple[Id, float]]
 
@@ -49,7 +50,7 @@ class Ranker:
     @cached_property
     def _items_by_user(self) -> tuple[Positions, Positions]:
         data = self._ratings
-        return data.items[np.argsort(data.users)], np.append(0, np.cumsum(data.user_counts))
+        return data.items[stable_order(data.users)], np.append(0, np.cumsum(data.user_counts))
 
     @cached_property
     def _popularity(self) -> Vector:

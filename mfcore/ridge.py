@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from mfcore import settings
 from mfcore.arrays import Matrix, Positions, Stack, Vector
+from mfcore.sorting import stable_order
 
 # Work is cut into pieces of about this many numbers, to stay in the processor's cache.
 _NUMBERS_PER_PIECE = 131_072
 # Starting a new group of rows costs about as much as this many numbers of padding.
-_PADDING_PER_GROUP = 4_096
+_PADDING_PER_GROUP = 2_048
 
 
 def ridge_step(Q_u: ArrayLike, r_u: ArrayLike, reg: float) -> Vector:
@@ -57,7 +58,12 @@ class RidgeRows:
         self._batches: list[list[_Group]] = []
         rows_per_batch = max(64, 2 * _NUMBERS_PER_PIECE // (k * k))
         room = 0
-        for group in _group_rows(rows, columns, self.counts, k):
+        groups = list(_group_rows(rows, columns, self.counts, k))
+        # Reused by every group: k features and a target for each rating, rounded up to
+        # a multiple of 4 numbers, which processors take in one bite.
+        largest = max((group.ratings.size for group in groups), default=0)
+        self._space = np.empty((largest, 4 * (k // 4 + 1)))
+        for group in groups:
             if group.ratings.shape[1] < k:
                 self._short.append(group)
                 continue
@@ -81,31 +87,31 @@ class RidgeRows:
                 )
         P = np.zeros((len(self.counts), k))
         # Padding points at -1: a last row of zeros, which adds nothing to any sum.
-        # The spare last column will hold the targets.
-        table = np.zeros((len(Q) + 1, k + 1))
+        table = np.zeros((len(Q) + 1, self._space.shape[1]))
         table[:-1, :k] = Q
 
         def gather(group: _Group) -> tuple[Stack, Stack]:
-            Q_and_r = table.take(group.columns, axis=0)
+            Q_and_r = self._space[: group.columns.size].reshape(*group.columns.shape, -1)
+            table.take(group.columns, axis=0, out=Q_and_r, mode="wrap")
             Q_and_r[..., k] = r.take(group.ratings)
             return Q_and_r[..., :k], Q_and_r
 
         for batch in self._batches:
             # One product gives both sides of the equations: Q_uᵀ [Q_u | r_u].
-            systems = [Q_u.mT @ Q_and_r for Q_u, Q_and_r in map(gather, batch)]
+            systems = [(Q_u.mT @ Q_and_r)[..., : k + 1] for Q_u, Q_and_r in map(gather, batch)]
             P[np.concatenate([group.rows for group in batch])] = _solve_all(systems, reg)
         for group in self._short:
             # With fewer ratings than factors, the same p comes from a smaller system:
             # p_u = Q_uᵀ (Q_u Q_uᵀ + reg·I)⁻¹ r_u.
             Q_u, Q_and_r = gather(group)
-            system = np.concatenate([Q_u @ Q_u.mT.copy(), Q_and_r[..., k:]], axis=2)
+            system = np.concatenate([Q_u @ Q_u.mT.copy(), Q_and_r[..., k, None]], axis=2)
             P[group.rows] = np.einsum("nw,nwk->nk", _solve_all([system], reg), Q_u)
         return P
 
 
 def _group_rows(rows: Positions, columns: Positions, counts: Positions, k: int) -> Iterator[_Group]:
     """Cut the rated rows, longest first, into groups that need little padding."""
-    by_row = np.argsort(rows)
+    by_row = stable_order(rows)
     first = np.cumsum(counts) - counts
     waiting = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     while len(waiting):

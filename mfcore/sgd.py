@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.factors import Factors
+from mfcore.sorting import stable_order
 
 # A step on more numbers than this would not fit the processor's cache.
 _NUMBERS_PER_STEP = 8_192
@@ -102,7 +103,7 @@ def _schedule(users: Positions, items: Positions, most: int) -> tuple[Positions,
     level = levels(users, items)
     ends = np.cumsum(np.bincount(level)).tolist()
     cuts = [cut for a, b in pairwise(ends) for cut in range(a, b, most)]
-    return np.argsort(level), [*cuts, len(level)]
+    return stable_order(level), [*cuts, len(level)]
 
 
 def _whole_rows(matrix: Matrix) -> NDArray[np.void]:
