@@ -1,1 +1,6 @@
 """The classroom: figures, demonstrations, data, checks, the grader and the builders."""
+
+from mfcourse.checking.self_check import check
+from mfcourse.movielens import load_movielens
+
+__all__ = ["check", "load_movielens"]

@@ -1,0 +1,1 @@
+"""Judging an answer. The self-check and the grader share everything here."""

@@ -1,0 +1,85 @@
+"""Results as plain data, and how two of them differ. Nothing here broadcasts."""
+
+import math
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+MOST_NUMBERS = 1_000_000
+
+
+def to_plain(value: Any) -> Any:
+    """Numbers, text, None, and lists and dicts of them: what JSON can carry."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        if value.size > MOST_NUMBERS:
+            raise TypeError(f"the result has {value.size:,} numbers, far more than was asked for")
+        value = value.tolist()
+    if value is None or isinstance(value, (bool, str)):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    if isinstance(value, Mapping):
+        return {str(to_plain(key)): to_plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple, range)):
+        return [to_plain(item) for item in value]
+    raise TypeError(
+        f"the result holds a {type(value).__name__}, where a number, list or array was expected"
+    )
+
+
+def difference(got: Any, expected: Any, tolerance: float, relative: bool = True) -> str | None:
+    """The first place where plain `got` is not `expected`, in words; None if they agree."""
+
+    def at(path: str, got: Any, expected: Any) -> str | None:
+        pairs: list[tuple[str, Any, Any]]
+        if isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected):
+            pairs = [
+                (f"{path}[{n}]", *two) for n, two in enumerate(zip(got, expected, strict=True))
+            ]
+        elif isinstance(expected, dict) and isinstance(got, dict) and set(got) == set(expected):
+            pairs = [(f"{path}[{key!r}]", got[key], expected[key]) for key in expected]
+        elif isinstance(expected, (int, float)) and isinstance(got, (int, float)):
+            if got == expected or (got != got and expected != expected):
+                return None
+            allowed = tolerance * (max(1, abs(expected)) if relative else 1)
+            if abs(got) < 1e300 and abs(got - expected) <= allowed < math.inf:
+                return None
+            return f"{path} is {show(got)}, not {show(expected)}"
+        elif got == expected:
+            return None
+        else:
+            return f"{path} is {describe(got)}, not {describe(expected)}"
+        return next(filter(None, (at(*pair) for pair in pairs)), None)
+
+    return at("the result", got, expected)
+
+
+def describe(value: Any) -> str:
+    """The kind and shape of a plain value."""
+    if isinstance(value, list):
+        shape: list[int] = []
+        while isinstance(value, list) and len(shape) < 4:
+            shape.append(len(value))
+            value = value[0] if value else None
+        return f"a list of {shape[0]}" if len(shape) == 1 else f"of shape {tuple(shape)}"
+    if isinstance(value, dict):
+        return f"a dict with the keys {show(list(value))}"
+    if isinstance(value, (int, float)):
+        return "a single number"
+    return "None (is a `return` missing?)" if value is None else f"the text {show(value)}"
+
+
+def show(value: Any, most: int = 300) -> str:
+    """A plain value, short enough to read."""
+    if isinstance(value, float):
+        text = f"{value:z.7g}"
+    elif isinstance(value, list):
+        text = "[" + ", ".join(show(item, most) for item in value[:40]) + "]"
+    elif isinstance(value, dict):
+        text = "{" + ", ".join(f"{key}: {show(item, most)}" for key, item in value.items()) + "}"
+    else:
+        text = repr(value)
+    cut = len(text) > most or (isinstance(value, list) and len(value) > 40)
+    return text[: min(most, len(text) - 1)] + " …" if cut else text

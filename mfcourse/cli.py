@@ -1,0 +1,128 @@
+"""The `mfcourse` command. Each action imports its own tools, some of which are optional."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from mfcourse.errors import CourseError
+from mfcourse.material import LANGUAGES
+
+
+def init(options: argparse.Namespace) -> None:
+    """Write a student's copy of the course. It never overwrites a file."""
+    from mfcourse.publishing.handout import write_handout
+
+    written, kept = write_handout(options.folder, options.lang)
+    print(f"Wrote {written} files to {options.folder}, and kept {kept} that were there.")
+
+
+def grade(options: argparse.Namespace) -> None:
+    """Grade a folder or zip of notebooks. This runs students' code with your rights."""
+    from mfcourse.grading.run import grade_class
+
+    summary = grade_class(
+        options.submissions,
+        options.out,
+        seed=options.seed,
+        roster=options.roster,
+        project_ratings=options.project_ratings,
+        regrade=options.regrade,
+        workers=options.workers,
+        time_factor=options.time_factor,
+    )
+    print(summary)
+
+
+def slides(options: argparse.Namespace) -> None:
+    """Write one slide deck for each lesson."""
+    from mfcourse.publishing.slides import write_slides
+
+    decks = write_slides(options.out, options.lang)
+    print(f"Wrote {len(decks)} decks. Open {decks[0]}; press S for the speaker's notes.")
+
+
+def site(options: argparse.Namespace) -> None:
+    """Write the course as a static web site, without solutions."""
+    from mfcourse.publishing.site import write_site
+
+    print(f"Wrote the site. Open {write_site(options.out, options.lang)}.")
+
+
+def refresh(options: argparse.Namespace) -> None:
+    """For authors: run notebooks from the top and save their outputs."""
+    from mfcourse.publishing.refresh import refresh
+
+    for path in options.notebooks:
+        refresh(path)
+        print(f"Ran {path}")
+
+
+def build(options: argparse.Namespace) -> None:
+    """For authors, in a checkout: generate exercises/ and the vi/ notebooks."""
+    from mfcourse.publishing.build import build
+
+    print(f"Wrote {len(build(Path.cwd(), options.force))} notebooks.")
+
+
+def untranslated(options: argparse.Namespace) -> None:
+    """For translators: print the cells whose Vietnamese is missing, stale or unfaithful."""
+    from mfcourse.publishing import notebook_files, translation
+
+    for path in map(Path.resolve, options.notebooks):
+        passages = translation.read_passages(translation.translation_path(path))
+        for cell, fault in translation.faults(notebook_files.read(path), passages):
+            print(f"{path.name}, cell {cell['id']}: {fault}", file=sys.stderr)
+            print(translation.header(cell), notebook_files.source(cell), "", sep="\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("mfcourse", description="Hand out, grade and publish.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(action: Callable[[argparse.Namespace], None]) -> Callable[..., object]:
+        command = commands.add_parser(
+            action.__name__, help=action.__doc__, description=action.__doc__
+        )
+        command.set_defaults(action=action)
+        if action in (init, slides, site):
+            command.add_argument("--lang", choices=LANGUAGES, default="en", help="the edition")
+        if action in (grade, slides, site):
+            command.add_argument("--out", type=Path, required=True, metavar="DIR")
+        if action in (refresh, untranslated):
+            command.add_argument("notebooks", type=Path, nargs="+", metavar="NOTEBOOK")
+        return command.add_argument
+
+    add(init)("folder", type=Path, metavar="DIR")
+    option = add(grade)
+    option("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, a zip or a notebook")
+    option("--seed", type=int, help="for the inputs; by default drawn once and kept in DIR")
+    option("--roster", type=Path, metavar="CSV", help="the class list: name and number")
+    option("--project-ratings", type=Path, metavar="FILE", help="private ratings for the project")
+    option("--regrade", action="store_true", help="replace the gradebook in DIR; your marks stay")
+    option("--workers", type=int, help="notebooks graded at once; by default one for each core")
+    option("--time-factor", type=float, default=1, help="multiply every time limit by this")
+    add(slides)
+    add(site)
+    add(refresh)
+    add(build)("--force", action="store_true", help="overwrite notebooks that were edited")
+    add(untranslated)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    options = _parser().parse_args(arguments)
+    try:
+        options.action(options)
+    except (CourseError, OSError) as error:
+        sys.exit(f"mfcourse: {error}")
+    except ModuleNotFoundError as error:
+        from mfcourse.requirements import install_command
+
+        sys.exit(f"mfcourse: this needs {error.name}. Install it with: {install_command('course')}")
+    except KeyboardInterrupt:
+        print("mfcourse: stopped. Run the same command to go on.", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""Live demonstrations: controls that redraw a figure from real computation."""

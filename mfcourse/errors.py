@@ -1,0 +1,5 @@
+"""The error that the command shows as one line, with no traceback."""
+
+
+class CourseError(Exception):
+    """Something that the user can put right; the message says how."""

@@ -1,0 +1,17 @@
+"""A progress bar for long fits in a notebook."""
+
+import ipywidgets as widgets
+from IPython.display import display
+
+from mfcore.settings import Progress
+
+
+def progress_bar(label: str) -> Progress:
+    """Show a bar, and return what moves it: `fit(..., progress=progress_bar("ALS"))`."""
+    bar = widgets.FloatProgress(max=1, description=label, style={"description_width": "initial"})
+    display(bar._repr_mimebundle_() | {"text/plain": f"<Progress: {label}>"}, raw=True)
+
+    def move(done: int, total: int) -> None:
+        bar.value = done / total
+
+    return move

@@ -1,0 +1,1 @@
+"""Everything that is generated from the lessons and the solutions."""

@@ -1,0 +1,35 @@
+"""Reading and writing notebooks as plain dicts, in the layout that Jupyter saves."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeAlias
+
+Notebook: TypeAlias = dict[str, Any]
+Cell: TypeAlias = dict[str, Any]
+
+
+def read(path: Path) -> Notebook:
+    notebook: Notebook = json.loads(path.read_text(encoding="utf-8"))
+    return notebook
+
+
+def write(notebook: Notebook, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
+    path.write_text(text + "\n", encoding="utf-8", newline="\n")
+
+
+def source(cell: Cell) -> str:
+    return "".join(cell["source"])
+
+
+def with_source(cell: Cell, text: str) -> Cell:
+    return cell | {"source": text.splitlines(keepends=True)}
+
+
+def tags(cell: Cell) -> list[str]:
+    return list(cell["metadata"].get("tags", []))
+
+
+def title(notebook: Notebook) -> str:
+    return source(notebook["cells"][0]).splitlines()[0].lstrip("# ")

@@ -1,0 +1,70 @@
+"""The Vietnamese edition: translated prose around the English edition's code and outputs.
+
+A translation is a Markdown file in which each passage follows a line such as
+`<!-- cell minh 1a2b3c4d -->`: the cell's id, and a hash of the English it translates.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mfcourse.publishing.notebook_files import Cell, Notebook, source, with_source
+
+_HEADER = re.compile(r"^(<!-- cell \S+ \w+ -->)\n", re.MULTILINE)
+_CODE = re.compile(r"```.*?```|`[^`]+`", re.DOTALL)
+_FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
+_LINK = re.compile(r"\]\(([^)]+)\)")
+
+
+def translation_path(english: Path) -> Path:
+    """For ROOT/notebooks/x.ipynb, ROOT/translations/vi/notebooks/x.md."""
+    return english.parents[1] / "translations" / "vi" / english.parent.name / f"{english.stem}.md"
+
+
+def header(cell: Cell) -> str:
+    return f"<!-- cell {cell['id']} {hashlib.sha256(source(cell).encode()).hexdigest()[:8]} -->"
+
+
+def read_passages(path: Path) -> dict[str, str]:
+    """{header: passage}; empty if there is no translation yet."""
+    parts = _HEADER.split(path.read_text(encoding="utf-8-sig")) if path.exists() else []
+    return {key: text.strip() for key, text in zip(parts[1::2], parts[2::2], strict=True)}
+
+
+def translate(english: Notebook, passages: dict[str, str]) -> Notebook:
+    """The notebook for the vi/ folder. A cell with no current translation stays English."""
+
+    def in_vietnamese(cell: Cell) -> Cell:
+        text = passages.get(header(cell)) or source(cell)
+        text = re.sub(r"\]\(\.\./(notebooks|exercises)/", r"](../\1/vi/", text)
+        return with_source(cell, text.replace("](../", "](../../"))
+
+    cells = [in_vietnamese(c) if c["cell_type"] == "markdown" else c for c in english["cells"]]
+    return english | {"cells": cells}
+
+
+def faults(english: Notebook, passages: dict[str, str]) -> Iterator[tuple[Cell, str]]:
+    """Each cell whose translation is missing, out of date or unfaithful, and why."""
+    translated_ids = {key.split()[2] for key in passages}
+    for cell in english["cells"]:
+        if cell["cell_type"] != "markdown":
+            continue
+        if header(cell) not in passages:
+            changed = cell["id"] in translated_ids
+            yield cell, "the English has changed" if changed else "not translated"
+            continue
+        ours, theirs = _facts(source(cell), ","), _facts(passages[header(cell)], ".")
+        if ours != theirs:
+            yield cell, f"lacks {sorted(ours - theirs)} and adds {sorted(theirs - ours)}"
+
+
+def _facts(text: str, thousands_mark: str) -> set[str]:
+    """What must survive translation: code, link targets, formulas and numbers."""
+    facts = {*_CODE.findall(text), *_LINK.findall(text)}
+    text = _LINK.sub("]", _CODE.sub(" ", text))
+    for formula in _FORMULA.findall(text):
+        facts.add(re.sub(r"\\text\{[^}]*\}|\s", "", formula).replace("{,}", "."))
+    for number in re.findall(r"\d+(?:[.,]\d+)*", _FORMULA.sub(" ", text)):
+        facts.add(re.sub(rf"[{thousands_mark}](?=\d{{3}}\b)", "", number).replace(",", "."))
+    return facts
