@@ -80,7 +80,7 @@ def test_an_untouched_exercise_says_not_attempted(number, capsys):
 
 @each_set
 def test_every_named_mistake_has_a_students_wrong_answer(number):
-    tried = import_module(f"tests.problem_sets.test_set{number:02}").WRONG_ANSWERS
+    tried = import_module(f"tests.problem_sets.answers{number:02}").WRONG_ANSWERS
     questions = [q for q in questions_of(number) if q in EXACT]
     named = {(q.id, mistake.name) for q in questions for mistake in q.mistakes}
     assert named == {(question_id, name) for question_id, name, *_ in tried}
