@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 LARGEST_FILE = 2**30  # bytes
-_DELIMITERS = ("::", "\t", ";", ",", "|", " ")  # on a tie the first wins
+_DELIMITERS = ("::", "\t", ";", ",", "|")  # on a tie the first wins
 _SAMPLE_LINES = 200
 
 
@@ -26,13 +26,16 @@ class Sheet:
         self.path = Path(path)
         self._text = _read(self.path, encoding)
         start = "".join(islice(io.StringIO(self._text[:1_000_000]), _SAMPLE_LINES))
-        self.delimiter = delimiter or max(_DELIMITERS, key=lambda d: _fit(start, d, least)[0])
-        _, width = _fit(start, self.delimiter, least)
+        self.delimiter = delimiter or _find_delimiter(start, least)
+        _, width = _fit(start, self.delimiter, max(2, least))
         for line, cells in self._all_rows():
             filled = [n for n, cell in enumerate(cells) if cell.strip()]
             named = len(filled) >= least or (filled == [1] and least == 2)  # a blank corner cell
             is_comment = named and cells[0].startswith("# ") and len(cells) != width
-            if named and not is_comment and 2 * len(filled) >= min(width, 2 * least):
+            spans = len(filled) >= min(width / 2, least) and (
+                len(filled) > 1 or least > 1 or width < 2
+            )
+            if named and spans and not is_comment:
                 self.top_line, self.top = line, _trimmed(cells)
                 return
         raise ValueError(
@@ -101,12 +104,16 @@ def _reader(text: str, delimiter: str, strict: bool) -> Any:
     )
 
 
-def _fit(sample: str, delimiter: str, least: int) -> tuple[float, int]:
-    """How well a delimiter cuts the sample into rows of one width, and that width."""
+def _find_delimiter(sample: str, least: int) -> str:
+    best = max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter, max(2, least))[0])
+    # Spaces also stand inside names, so they part cells only where nothing else does.
+    return best if least == 1 or _fit(sample, best, least)[0] else " "
+
+
+def _fit(sample: str, delimiter: str, least: int) -> tuple[int, int]:
+    """How many rows of one width a delimiter cuts the sample into, and that width."""
     try:
         widths = Counter(len(cells) for cells in _reader(sample, delimiter, strict=False))
     except csv.Error:
         return 0, 0
-    count, width = max(((n, w) for w, n in widths.items() if w >= least), default=(0, 0))
-    # Spaces also stand inside names, so they part cells only where nothing else does.
-    return (min(count, 0.5) if delimiter == " " else count), width
+    return max(((n, width) for width, n in widths.items() if width >= least), default=(0, 0))

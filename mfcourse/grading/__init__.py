@@ -1,0 +1,1 @@
+"""`mfcourse grade`: from a download of notebooks to a gradebook."""

@@ -1,0 +1,86 @@
+"""Finding the handed-in files in a folder or zip. Nothing is ever unpacked to disk."""
+
+import io
+import os
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from mfcourse.errors import CourseError
+
+LARGEST_ARCHIVE = 1_000_000_000  # bytes, unpacked
+MOST_ENTRIES = 20_000
+LARGEST_FILE = 50_000_000
+_DEEPEST_ZIP = 3
+_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "mfcore", "mfcourse"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+class File(NamedTuple):
+    """`fault` says why there is no `content`."""
+
+    path: str
+    content: bytes = b""
+    fault: str = ""
+
+
+def collect(submissions: Path, skip: Path) -> Iterator[File]:
+    """Every file in `submissions` and in the zips there, but none from the folder `skip`."""
+    if not submissions.exists():
+        raise CourseError(f"There is no {submissions}. Give a folder, a zip or a notebook.")
+    if submissions.is_file() and submissions.suffix.lower() == ".zip":
+        try:
+            with zipfile.ZipFile(submissions) as archive:
+                yield from _unzip(archive, "", depth=1)
+        except _ZIP_ERRORS as error:
+            raise CourseError(f"{submissions} cannot be read as a zip: {error}") from None
+        return
+    root = submissions if submissions.is_dir() else submissions.parent
+    for path in sorted(submissions.rglob("*")) if submissions.is_dir() else [submissions]:
+        name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
+        if path.is_file() and skip.resolve() not in path.resolve().parents:
+            yield from _open(name, path.stat().st_size, path.read_bytes, depth=0)
+
+
+def _unzip(archive: zipfile.ZipFile, prefix: str, depth: int) -> Iterator[File]:
+    entries = archive.infolist()
+    if len(entries) > MOST_ENTRIES or sum(e.file_size for e in entries) > LARGEST_ARCHIVE:
+        raise ValueError(f"it unpacks to more than 1 GB or {MOST_ENTRIES:,} files; split it")
+    for entry in sorted(entries, key=lambda entry: entry.filename):
+        name = entry.filename
+        if not entry.flag_bits & 0x800:  # macOS writes UTF-8 names without saying so
+            name = name.encode("cp437").decode(errors="replace")
+        if not entry.is_dir():
+            read = partial(_read_entry, archive, entry)
+            yield from _open(prefix + name.replace("\\", "/"), entry.file_size, read, depth)
+
+
+def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    with archive.open(entry) as file:
+        return file.read(entry.file_size)  # never more than it declared
+
+
+def _open(name: str, size: int, read: Callable[[], bytes], depth: int) -> Iterator[File]:
+    name = unicodedata.normalize("NFC", name)
+    parts = PurePosixPath(name).parts
+    if any(part in _CLUTTER or (part.startswith(".") and part != "..") for part in parts):
+        return
+    is_zip = name.lower().endswith(".zip") and depth < _DEEPEST_ZIP
+    # A zip in a folder is a whole class's download; one inside a zip is a student's.
+    largest = LARGEST_ARCHIVE if is_zip and depth == 0 else LARGEST_FILE
+    if size > largest:
+        yield File(name, fault=f"too large: over {largest // 10**6} MB")
+        return
+    try:
+        if is_zip:
+            inside = _unzip(zipfile.ZipFile(io.BytesIO(read())), f"{name}/", depth + 1)
+            yield next(inside, File(name, fault="empty zip"))
+            yield from inside
+        else:
+            yield File(name, read())
+    except _ZIP_ERRORS as error:
+        yield File(name, fault=f"unreadable: {error}")

@@ -1,0 +1,110 @@
+"""Starting a worker, holding it to its time and memory, and killing it."""
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from mfcourse.checking.calling import Reply
+from mfcourse.errors import CourseError
+from mfcourse.grading import worker
+from mfcourse.problem_sets import set_numbers
+
+MOST_MEMORY = 2_000_000_000
+_LARGEST_REPLY = 50_000_000
+_SECONDS_TO_START = 120
+_ENVIRONMENT = {
+    "MPLBACKEND": "agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PIP_NO_INDEX": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+
+# On Linux, workers are forked from a process that has done the slow imports once.
+_context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+_one_at_a_time = threading.Lock()  # multiprocessing's own bookkeeping is not thread-safe
+
+
+class Cancelled(Exception):
+    """The run is being stopped."""
+
+
+@contextmanager
+def worker_environment() -> Iterator[None]:
+    """Workers must be started inside this."""
+    sets = [f"mfcourse.problem_sets.set{number:02}" for number in set_numbers()]
+    multiprocessing.set_forkserver_preload([worker.__name__, "matplotlib.pyplot", *sets])
+    before = dict(os.environ)
+    os.environ.update(_ENVIRONMENT)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+
+
+class Worker:
+    """A fresh process in an empty folder. A "stopped" reply means that it is dead."""
+
+    def __init__(self, answer_names: list[str], cancel: threading.Event) -> None:
+        self._cancel, self.alive = cancel, True
+        self._folder = tempfile.TemporaryDirectory(prefix="mfcourse-", ignore_cleanup_errors=True)
+        self._connection, theirs = _context.Pipe()
+        arguments = theirs, self._folder.name, answer_names
+        self._process = _context.Process(target=worker.serve, args=arguments)
+        with _one_at_a_time:
+            self._process.start()
+        theirs.close()
+        if (reply := self._receive(_SECONDS_TO_START)).kind == "stopped":
+            raise CourseError(f"A grading process {reply.value} before it ran any student's code.")
+
+    def ask(self, method: str, arguments: tuple[object, ...], seconds: float) -> Reply:
+        with suppress(OSError):  # if it has died, `_receive` says so
+            self._connection.send((method, arguments, seconds))
+        return self._receive(seconds)
+
+    def _receive(self, seconds: float) -> Reply:
+        deadline, cause = time.monotonic() + seconds, ""
+        try:
+            while not cause and not self._cancel.is_set():
+                if self._connection.poll(0.05):
+                    return Reply(*json.loads(self._connection.recv_bytes(_LARGEST_REPLY)))
+                if time.monotonic() > deadline:
+                    cause = f"was stopped after {seconds:g} s (an endless loop?)"
+                elif psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
+                    cause = f"was stopped for using over {MOST_MEMORY // 10**9} GB of memory"
+        except (EOFError, OSError, ValueError, TypeError, RecursionError, psutil.Error):
+            cause = "ended the Python process"
+        self.kill()
+        if self._cancel.is_set():
+            raise Cancelled
+        return Reply("stopped", cause)
+
+    def kill(self) -> None:
+        """Kill rather than interrupt: a bare `except:` swallows an interrupt."""
+        if not self.alive:
+            return
+        self.alive = False
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            for member in [*process.children(recursive=True), process]:
+                with suppress(psutil.Error):
+                    member.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # children whose parent has gone
+        with _one_at_a_time:
+            self._process.join()
+        self._connection.close()
+        self._folder.cleanup()
