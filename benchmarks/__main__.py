@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import fitting, serving
+from benchmarks import classroom, fitting, serving
 
 SECTIONS = {
     section.__name__: section
@@ -15,6 +15,10 @@ SECTIONS = {
         fitting.scaling,
         serving.predict,
         serving.rest,
+        classroom.lessons,
+        classroom.demos,
+        classroom.checks,
+        classroom.grade,
     )
 }
 

@@ -78,12 +78,13 @@ class Worker:
         deadline, cause = time.monotonic() + seconds, ""
         try:
             while not cause and not self._cancel.is_set():
-                if self._connection.poll(0.05):
+                has_replied = self._connection.poll(0.05)
+                if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
+                    cause = f"was stopped for using over {MOST_MEMORY / 1e9:g} GB of memory"
+                elif has_replied:
                     return Reply(*json.loads(self._connection.recv_bytes(_LARGEST_REPLY)))
-                if time.monotonic() > deadline:
+                elif time.monotonic() > deadline:
                     cause = f"was stopped after {seconds:g} s (an endless loop?)"
-                elif psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
-                    cause = f"was stopped for using over {MOST_MEMORY // 10**9} GB of memory"
         except (EOFError, OSError, ValueError, TypeError, RecursionError, psutil.Error):
             cause = "ended the Python process"
         self.kill()

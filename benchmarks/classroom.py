@@ -1,0 +1,107 @@
+"""What a class waits for: lessons, demonstrations, self-checks and the grader."""
+
+import contextlib
+import io
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from IPython.core.interactiveshell import InteractiveShell
+from nbclient import NotebookClient
+
+from mfcourse.demos.demo import Demo
+from mfcourse.material import notebooks_in
+from mfcourse.problem_sets import questions_of
+from mfcourse.publishing.notebook_files import read, source, with_source, write
+
+CLASS_SIZE = 100
+TYPICAL_SET = 3
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def lessons(seed: int) -> None:
+    """Each lesson from a cold kernel to its last cell."""
+    for path in notebooks_in("notebooks"):
+        client = NotebookClient(nbformat.read(path, as_version=4), kernel_name="python3")
+        print(f"{path.stem:30} {_seconds(client.execute):5.1f} s", flush=True)
+
+
+def demos(seed: int) -> None:
+    """The slowest redraw of each demonstration, as each control in turn goes to its two ends."""
+    shell = InteractiveShell.instance()
+    for path in notebooks_in("notebooks"):
+        cells = [source(cell) for cell in read(path)["cells"] if cell["cell_type"] == "code"]
+        for cell in cells if any("mfcourse.demos" in cell for cell in cells) else []:
+            with contextlib.redirect_stdout(io.StringIO()):
+                shown = shell.run_cell(cell).result
+            if isinstance(shown, Demo):
+                moves = [(c, value) for c in shown.controls.values() for value in _ends(c)]
+                slowest = max(_seconds(partial(setattr, c, "value", v)) for c, v in moves)
+                print(f"{path.stem:30} {1000 * slowest:5.0f} ms", flush=True)
+
+
+def _ends(control: Any) -> list[Any]:
+    if hasattr(control, "min"):
+        return [control.min, control.max]
+    if options := getattr(control, "options", None):
+        return [option[1] if isinstance(option, tuple) else option for option in options][
+            :: len(options) - 1 or 1
+        ]
+    return [not control.value] if isinstance(control.value, bool) else ["star", "a"]
+
+
+def checks(seed: int) -> None:
+    """The slowest `check` of each set, on the worked solution."""
+    for number, path in enumerate(notebooks_in("solutions"), 1):
+        namespace: dict[str, Any] = {"__name__": "__main__"}
+        with contextlib.redirect_stdout(io.StringIO()):
+            for cell in read(path)["cells"]:
+                if cell["cell_type"] == "code" and 'check("' not in source(cell):
+                    exec(source(cell), namespace)
+            calls = {
+                q.id: partial(exec, f"check({q.id!r})", namespace) for q in questions_of(number)
+            }
+            seconds, slowest = max((_seconds(call), id_) for id_, call in calls.items())
+        print(f"question {slowest:5} {1000 * seconds:6.0f} ms", flush=True)
+
+
+def grade(seed: int) -> None:
+    """100 solved copies of a typical set, against nbgrader on the same notebooks."""
+    solved = read(notebooks_in("solutions")[TYPICAL_SET - 1])
+    for cell in solved["cells"]:
+        if source(cell).startswith('check("'):  # nbgrader marks a cell by whether it raises
+            marks = {"grade": True, "locked": True, "solution": False, "points": 1}
+            cell["metadata"]["nbgrader"] = marks | {"grade_id": cell["id"], "schema_version": 3}
+            cell["source"] = source(cell) if "\n" in source(cell) else f"assert {source(cell)}"
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(*command: str) -> None:
+            subprocess.run(
+                [sys.executable, "-m", *command], cwd=folder, check=True, capture_output=True
+            )
+
+        write(solved, Path(folder, "source/set/set.ipynb"))
+        run("nbgrader", "generate_assignment", "set", "--ClearSolutions.enforce_metadata=False")
+        released = read(Path(folder, "release/set/set.ipynb"))
+        for n in range(CLASS_SIZE):
+            texts = [
+                source(c).replace('number = ""', f'number = "{n + 1}"') for c in solved["cells"]
+            ]
+            cells = list(map(with_source, released["cells"], texts))
+            write(released | {"cells": cells}, Path(folder, f"submitted/s{n}/set/set.ipynb"))
+        ours = _seconds(
+            partial(run, "mfcourse", "grade", "submitted", "--out", "out", f"--seed={seed}")
+        )
+        peer = _seconds(partial(run, "nbgrader", "autograde", "set"))
+    print(f"ours {ours:.1f} s | nbgrader {peer:.1f} s | {peer / ours:.1f}×")

@@ -1,0 +1,53 @@
+"""A real Chromium, and the slides and site in both editions."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from mfcourse.cli import main
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def offline_page(page):
+    """Fails the test if a page asks the network for anything, lacks a file or throws."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    page.route(lambda url: not url.startswith(("file:", "data:")), refuse)
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("pageerror", lambda error: faults.append(error.message))
+    yield page
+    assert faults == []
+
+
+@pytest.fixture(scope="session", params=["en", "vi"])
+def lang(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory, lang):
+    folder = tmp_path_factory.mktemp(lang) / "Bài tập lớn"
+    for command in ("slides", "site"):
+        main([command, "--out", str(folder / command), "--lang", lang])
+    return folder
