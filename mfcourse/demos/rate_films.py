@@ -1,0 +1,71 @@
+"""Lesson 9's demonstration: search for films, rate them, and see your list."""
+
+from collections.abc import Mapping
+
+import ipywidgets as widgets
+
+from mfcore import ALSRecommender, BaselineRecommender
+from mfcore.ids import Id
+from mfcourse.demos.demo import Demo
+from mfcourse.figures.canvas import Picture
+from mfcourse.figures.real_ratings import two_lists
+from mfcourse.movielens import MovieLens
+
+POPULARITY_WEIGHT = 0.3
+
+
+class RateFilms(Demo):
+    """`ratings` is {title: stars}. It starts as a copy of those given; the buttons change it."""
+
+    def __init__(
+        self, movielens: MovieLens, model: ALSRecommender, ratings: Mapping[Id, float]
+    ) -> None:
+        self._movielens, self.ratings = movielens, dict(ratings)
+        self._models = (model, BaselineRecommender().fit(model.ratings))
+        self.words = widgets.Text(placeholder="Type a title, press Enter", continuous_update=False)
+        self.found = widgets.Dropdown(options=movielens.search(""))
+        self.stars = widgets.FloatSlider(4, min=0.5, max=5, step=0.5, description="stars")
+        self.rated = widgets.Dropdown(description="you rated", layout={"width": "600px"})
+        self.rate = widgets.Button(description="Rate", button_style="primary")
+        self.forget = widgets.Button(description="Remove")
+        self.clear = widgets.Button(description="Remove all")
+
+        self.words.observe(self._search, "value")
+        self.rate.on_click(self._rate)
+        self.forget.on_click(self._forget)
+        self.clear.on_click(self._clear)
+        rows = (
+            [self.words, self.found, self.stars, self.rate],
+            [self.rated, self.forget, self.clear],
+        )
+        boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        super().__init__(self._compare, {}, widgets.VBox(boxes))
+
+    def _compare(self) -> Picture:
+        newest_first = reversed(self.ratings.items())
+        self.rated.options = [(f"{stars:g}: {title}", title) for title, stars in newest_first]
+        self.rated.index = 0 if self.ratings else None
+        self.mine, self.plain = (
+            model.fold_in(self.ratings).recommend(10, popularity_weight=POPULARITY_WEIGHT)
+            for model in self._models
+        )
+        return two_lists(self.mine, self.plain, len(self.ratings))
+
+    def _search(self, _: object) -> None:
+        titles = self._movielens.search(self.words.value)
+        self.found.options = titles
+        self.found.index = 0 if titles else None
+        self.message.value = "" if titles else "No such title. The films end in 2016."
+
+    def _rate(self, _: object) -> None:
+        if self.found.value is not None:
+            self.ratings[self.found.value] = self.stars.value
+            self._redraw()
+
+    def _forget(self, _: object) -> None:
+        self.ratings.pop(self.rated.value, None)
+        self._redraw()
+
+    def _clear(self, _: object) -> None:
+        self.ratings.clear()
+        self._redraw()

@@ -1,0 +1,167 @@
+"""Figures for lesson 9: real ratings."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mfcore import MatrixFactorizationRecommender
+from mfcore.arrays import Mask, Matrix, Positions
+from mfcore.evaluation import ListQuality
+from mfcore.ranking import Recommendations
+from mfcourse.figures.canvas import BLUE, GREEN, RED, SKY, baseline, chart, panels, picture
+
+
+@picture
+def long_tail(counts: Positions) -> tuple[Figure, str]:
+    """Each film's number of ratings, from the most rated film to the least."""
+    ordered, head = np.sort(counts)[::-1], round(len(counts) / 10)
+    share = ordered[:head].sum() / ordered.sum()
+    figure, axes = chart(
+        f"A tenth of the films hold {share:.0%} of the ratings",
+        "films, from the most rated to the least",
+        "ratings of the film",
+    )
+    places = np.arange(1, len(ordered) + 1)
+    axes.plot(places, ordered, color=BLUE)
+    axes.fill_between(places[:head], ordered[:head], color=SKY, label=f"the head: {head:,} films")
+    baseline(axes, counts.mean(), f"if ratings were spread evenly: {counts.mean():.0f} each")
+    once = int((counts == 1).sum())
+    axes.annotate(
+        f"{once:,} films have one rating",
+        (len(counts) - once / 2, 1),
+        (0, 55),
+        textcoords="offset points",
+        ha="center",
+        arrowprops={"arrowstyle": "->"},
+    )
+    axes.set_ylim(bottom=0)
+    axes.legend()
+    return figure, (
+        f"Ratings per film fall steeply from {ordered[0]} for the most rated film into a long, "
+        f"flat tail. The first tenth of the films, shaded, hold {share:.0%} of the ratings."
+    )
+
+
+@picture
+def overfitting(model: MatrixFactorizationRecommender, to_beat: float) -> tuple[Figure, str]:
+    """The learning curves that `fit(validation=...)` recorded, against the baseline's RMSE."""
+    curve, best = model.validation_rmse, int(np.argmin(model.validation_rmse))
+    figure, axes = chart(
+        f"The defaults are at their best after {best} epochs, and never reach the baseline",
+        "epoch",
+        "RMSE (stars)",
+    )
+    axes.plot(curve, color=RED, marker="o", markevery=[best], label="SGD, validation ratings")
+    baseline(axes, to_beat, "baseline, validation ratings")
+    axes.plot(model.train_rmse, color=BLUE, linestyle=":", label="SGD, training ratings")
+    axes.legend(loc="center right", bbox_to_anchor=(1, 0.33))
+    return figure, (
+        f"The training RMSE falls to {model.train_rmse[-1]:.2f}. The validation RMSE dips to "
+        f"{curve[best]:.2f} at epoch {best}, then climbs to {curve[-1]:.2f}, all the time above "
+        f"the baseline's {to_beat:.2f}."
+    )
+
+
+@picture
+def weight_trade_off(
+    by_weight: Mapping[float, ListQuality], popular: ListQuality, n_films: int
+) -> tuple[Figure, str]:
+    """Precision and variety at each popularity weight, against popularity alone."""
+    figure, (left, right) = panels(
+        "The weight lifts precision to popularity's level, and costs variety", 2
+    )
+    precision = [quality.precision for quality in by_weight.values()]
+    variety = [quality.coverage * n_films for quality in by_weight.values()]
+    for axes, values, level, label in (
+        (left, precision, popular.precision, "precision at 10"),
+        (right, variety, popular.coverage * n_films, "different films in all the lists"),
+    ):
+        axes.plot(list(by_weight), values, marker="o", label="ALS")
+        baseline(axes, level, "popularity alone")
+        axes.set(xlabel="popularity weight w", ylabel=label, ylim=(0, 1.1 * max(values)))
+        axes.legend(loc="lower right")
+    return figure, (
+        f"As the weight grows, precision climbs from {precision[0]:.3f} and levels off near "
+        f"popularity's {popular.precision:.3f}, while the number of different films falls from "
+        f"{variety[0]:.0f} to {variety[-1]:.0f}."
+    )
+
+
+@picture
+def film_map(points: Matrix, titles: Sequence[str], series: Sequence[str]) -> tuple[Figure, str]:
+    """Films in the plane. Those whose title starts with a name in `series` share a marker."""
+    figure, axes = chart(
+        "From ratings alone, the films of a series end up side by side",
+        "first direction",
+        "second direction",
+        height=5.2,
+    )
+    # The sign of a singular vector is free: let each axis point to its farthest film.
+    points = points * np.sign(points[np.abs(points).argmax(axis=0), [0, 1]])
+    single = np.ones(len(titles), dtype=bool)
+    for name, marker, colour in zip(series, "s^", (RED, GREEN), strict=True):
+        chosen = np.array([title.startswith(name) for title in titles])
+        axes.plot(*points[chosen].T, marker, markersize=8, color=colour, label=name, zorder=3)
+        single &= ~chosen
+    axes.plot(*points[single].T, "o", markersize=5, color=SKY)
+    named = _name_the_outermost(axes, points, titles, single)
+    axes.margins(0.14, 0.08)
+    axes.legend(loc="upper right", frameon=True)
+    return figure, (
+        f"A scatter plot of {len(titles)} films. {' and '.join(series)} each form a tight "
+        f"group. Around the edge lie {', '.join(named[:6])}."
+    )
+
+
+def _name_the_outermost(
+    axes: Axes, points: Matrix, titles: Sequence[str], wanted: Mask
+) -> list[str]:
+    """Write titles above the outer half of the points, wherever there is room."""
+    places = points / np.ptp(points, axis=0)
+    letter, line = 0.0145, 0.062  # about the size of the type, as a share of the map
+    taken: list[tuple[float, float, float]] = []
+    names = []
+    for n in np.argsort(-np.linalg.norm(places, axis=1))[: len(places) // 2]:
+        name, (x, y) = titles[n].split(" (")[0], places[n]
+        half = letter * (len(name) + 1) / 2
+        covers_a_point = any(abs(a - x) < half and 0.008 < b - y < line for a, b in places)
+        covers_a_name = any(abs(a - x) < half + h and abs(b - y) < line for a, b, h in taken)
+        if wanted[n] and not covers_a_point and not covers_a_name:
+            axes.annotate(name, points[n], (0, 5), textcoords="offset points", ha="center", size=12)
+            axes.plot(*points[n], "o", markersize=5, color=BLUE)
+            taken.append((x, y, half))
+            names.append(name)
+    return names
+
+
+@picture
+def two_lists(mine: Recommendations, plain: Recommendations, n_rated: int) -> tuple[Figure, str]:
+    """One person's list from ALS, beside the baseline's. Films on only one of them stand out."""
+    shared = {title for title, _ in mine} & {title for title, _ in plain}
+    figure, both = panels(
+        f"Films rated: {n_rated}. Your list differs from the baseline's "
+        f"in {len(mine) - len(shared)} of {len(mine)} films (★)",
+        2,
+    )
+    # Fixed margins, since working them out would double the time of a redraw.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.02, right=0.98, top=0.84, bottom=0.13, wspace=0.06)
+    for axes, offers, name in zip(both, (mine, plain), ("ALS", "baseline"), strict=True):
+        colours = ["#E3E3E3" if title in shared else "#B5DDF5" for title, _ in offers]
+        axes.barh(range(len(offers)), [stars for _, stars in offers], color=colours)
+        for place, (title, _) in enumerate(offers):
+            label = ("" if title in shared else "★ ") + _short(str(title))
+            axes.text(0.06, place, label, va="center", size=12, parse_math=False)
+        axes.set(title=name, xlabel="predicted stars", xlim=(0, 5), yticks=[])
+        axes.set_ylim(len(offers) - 0.5, -0.5)
+    ours, theirs = ("; ".join(str(title) for title, _ in offers) for offers in (mine, plain))
+    return figure, f"Two lists, best first. From ALS: {ours}. From the baseline: {theirs}."
+
+
+def _short(title: str) -> str:
+    """Without a second name in brackets, and cut to fit a panel."""
+    return textwrap.shorten(re.sub(r" \(.*\) \(", " (", title), 44, placeholder="…")

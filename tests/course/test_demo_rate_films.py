@@ -1,0 +1,83 @@
+"""Searching for films and rating them, without a browser."""
+
+import pytest
+
+from mfcore import ALSRecommender
+from mfcourse import load_movielens
+from mfcourse.demos.rate_films import RateFilms
+
+TOY_STORY, MATRIX = "Toy Story (1995)", "The Matrix (1999)"
+
+
+@pytest.fixture(scope="module")
+def movielens():
+    return load_movielens()
+
+
+@pytest.fixture(scope="module")
+def model(movielens):
+    return ALSRecommender(reg=15).fit(movielens.ratings)
+
+
+@pytest.fixture
+def demo(movielens, model):
+    return RateFilms(movielens, model, {TOY_STORY: 5})
+
+
+def rate(demo, words, stars):
+    demo.words.value, demo.stars.value = words, stars
+    demo.rate.click()
+
+
+def test_a_rating_gives_the_folded_in_list_and_a_new_figure(demo, model):
+    before = demo.image.value
+    rate(demo, "matrix", 1.5)
+    assert demo.ratings == {TOY_STORY: 5, MATRIX: 1.5}
+    assert demo.mine == model.fold_in(demo.ratings).recommend(10, popularity_weight=0.3)
+    assert MATRIX not in dict(demo.mine) | dict(demo.plain)
+    assert demo.image.value != before
+
+
+def test_rating_again_changes_our_list_and_not_the_baselines(demo):
+    lists = []
+    demo.ratings |= {"Titanic (1997)": 2, "Pulp Fiction (1994)": 2, "Fargo (1996)": 2}
+    for stars in (0.5, 5):
+        rate(demo, "fellowship ring", stars)
+        lists.append((list(dict(demo.mine)), list(dict(demo.plain))))
+    (low, plain_low), (high, plain_high) = lists
+    sequel = "The Lord of the Rings: The Two Towers (2002)"
+    assert len(demo.ratings) == 5
+    assert sequel in high and sequel not in low
+    assert plain_low == plain_high
+
+
+def test_the_title_counts_the_films_that_differ(demo):
+    rate(demo, "pulp fiction", 0.5)
+    differ = len(dict(demo.mine).keys() - dict(demo.plain).keys())
+    assert differ > 0
+    assert "rated: 2." in demo.picture.title and f"in {differ} of 10" in demo.picture.title
+
+
+def test_a_search_that_finds_nothing_says_so_and_rates_nothing(demo):
+    rate(demo, "zzzz qqqq", 3)
+    assert demo.ratings == {TOY_STORY: 5}
+    assert "No such title" in demo.message.value
+    rate(demo, "matrix", 3)
+    assert MATRIX in demo.ratings and demo.message.value == ""
+
+
+def test_ratings_can_be_removed_down_to_none(demo):
+    rate(demo, "matrix", 3)
+    demo.rated.value = TOY_STORY
+    demo.forget.click()
+    assert demo.ratings == {MATRIX: 3}
+    demo.clear.click()
+    demo.forget.click()
+    assert demo.ratings == {} and demo.rated.options == ()
+    assert len(demo.mine) == 10
+
+
+def test_the_students_own_dict_is_left_alone(movielens, model):
+    ratings = {TOY_STORY: 5}
+    RateFilms(movielens, model, ratings).clear.click()
+    assert ratings == {TOY_STORY: 5}
