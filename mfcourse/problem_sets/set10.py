@@ -50,6 +50,11 @@ def _launch_together(items: Positions, times: Vector, new_items: list[int], n_ke
     return _launch(np.isin(items, new_items).astype(np.intp), times, [1], n_kept)
 
 
+def _as_stored(items: Positions) -> Vector:
+    """Times that follow the order of the rows."""
+    return np.arange(len(items), dtype=np.float64)
+
+
 def _launch_cases(rng: np.random.Generator) -> Iterator[Case]:
     for n_items, each, n_new, n_kept in [
         (2, 2, 1, 1),
@@ -180,15 +185,13 @@ QUESTIONS = (
                 "times ignored",
                 "The rows are not in order of time. A new film has its earliest ratings, so "
                 'sort each film\'s rows first (lesson 10, "Cold start 1: a new film").',
-                lambda items, times, *rest: _launch(items, np.arange(len(items)) * 1.0, *rest),
+                lambda items, times, *rest: _launch(items, _as_stored(items), *rest),
             ),
             Mistake(
                 "the first rows of all new films",
                 "Both faults are still there. Count the kept ratings of each film, and look "
                 'at their times (lesson 10, "Cold start 1: a new film").',
-                lambda items, times, *rest: _launch_together(
-                    items, np.arange(len(items)) * 1.0, *rest
-                ),
+                lambda items, times, *rest: _launch_together(items, _as_stored(items), *rest),
             ),
         ),
     ),
