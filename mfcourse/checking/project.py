@@ -57,13 +57,14 @@ def judge_project(question: ProjectQuestion, call: Call, seed: int) -> Verdict:
         cause = "changed its argument" if reply.kind == "changed" else "raised"
         return Verdict("wrong", f"Your answer {cause} {reply.value}")
     try:
-        if not isinstance(reply.value, list):
-            raise ValueError
-        error = rmse(np.clip(np.array(reply.value, dtype=float), *train.scale), test.values)
+        predicted = np.array(reply.value, dtype=float)
     except (TypeError, ValueError, OverflowError):
+        predicted = np.zeros(0)
+    if predicted.shape != test.values.shape or not np.isfinite(predicted).all():
         wanted = f"predict must return {len(test):,} finite numbers, one for each pair"
         return Verdict("wrong", f"{wanted}; the result is {describe(reply.value)}.")
 
+    error = rmse(predicted.clip(*train.scale), test.values)
     gain = 1 - error / baseline
     share = float(np.clip(gain / question.full_marks_gain, 0, 1))
     message = f"RMSE {error:.4f} against the baseline's {baseline:.4f}: a gain of {gain:z.2%}."

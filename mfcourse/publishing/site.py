@@ -58,11 +58,13 @@ def _gather(source: Path, lang: str, root: Path) -> None:
 
 def _run_sphinx(source: Path, built: Path, lang: str) -> None:
     from sphinx.application import Sphinx
+    from sphinx.util.console import nocolor
     from sphinx.util.docutils import docutils_namespace, patch_docutils
 
     title = (source / "index.md").read_text(encoding="utf-8").splitlines()[0].lstrip("# ")
     settings = _SETTINGS | {"language": lang, "project": title, "html_title": title}
     warnings = io.StringIO()
+    nocolor()
     with patch_docutils(), docutils_namespace():
         app = Sphinx(source, None, built, source.parent / "trees", "html", settings, None, warnings)
         app.connect("autodoc-process-docstring", _keep_equations_as_typed)

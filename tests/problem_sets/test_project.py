@@ -64,6 +64,7 @@ def test_a_large_honest_gain_is_not_flagged():
         pytest.param(lambda n: [3.0], id="a list of one"),
         pytest.param(lambda n: 3.0, id="one number"),
         pytest.param(lambda n: np.full(n, np.nan), id="all NaN"),
+        pytest.param(lambda n: np.full(n, np.inf), id="infinite"),
         pytest.param(lambda n: np.append(np.full(n - 1, 3.0), np.nan), id="one NaN"),
     ],
 )
