@@ -16,7 +16,9 @@ _METHOD_STYLES = ((RED, "s"), (ORANGE, "^"), (BLUE, "o"))
 def draw_singular_values(values: Vector, k: int, shown: int = 20) -> tuple[Figure, str]:
     """The largest singular values, with the first `k` marked as the pattern."""
     figure, axes = chart(
-        f"{k} layers stand far above the rest", "layer, strongest first", "singular value"
+        f"{k} layers stand far above the rest",
+        f"layer (the {shown} strongest of {len(values)})",
+        "singular value",
     )
     layers = np.arange(1, shown + 1)
     axes.bar(layers[:k], values[:k], color=BLUE, label="tastes")
@@ -58,7 +60,7 @@ def draw_filling_errors(
 ) -> tuple[Figure, str]:
     """The error of each method at each density, against that of `guessing` the mean."""
     figure, axes = chart(
-        "The emptier the table, the more harm filling does",
+        "The emptier the table, the worse the SVD predicts after filling",
         "cells observed (%)",
         "RMSE on hidden cells (stars)",
     )

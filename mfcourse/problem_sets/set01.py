@@ -15,6 +15,11 @@ from mfcourse.checking.question import (
     WrittenQuestion,
 )
 
+_REPEAT_ADVICE = (
+    "Each user whom you solve unlocks more items, and they unlock more users. Repeat the steps "
+    "of lesson 1, 'Minh's rating by hand', until nothing new is found."
+)
+
 
 def _film_means(R: Matrix, unrated: float | None = None) -> Vector:
     counts = np.sum(~np.isnan(R), axis=0)
@@ -67,6 +72,17 @@ def _complete_rank_one(R: Matrix, rounds: int | None = None) -> Matrix:
             q[i] = R[u, i] / p[u]
         for u, i in np.argwhere(~np.isnan(R) & ~np.isnan(q)):
             p[u] = R[u, i] / q[i]
+    return np.outer(p, q)
+
+
+def _one_pass(R: Matrix) -> Matrix:
+    p, q = np.full(len(R), np.nan), np.full(R.shape[1], np.nan)
+    p[0] = 1
+    for u, i in np.argwhere(~np.isnan(R)):
+        if np.isnan(p[u]):
+            p[u] = R[u, i] / q[i]
+        else:
+            q[i] = R[u, i] / p[u]
     return np.outer(p, q)
 
 
@@ -146,6 +162,11 @@ QUESTIONS = (
                 "(lesson 1, 'Counting parameters').",
                 lambda m, n, ratings, each: round(ratings / (each * (m + n))),
             ),
+            Mistake(
+                "k not a whole number",
+                "k counts factors, so round it down, with // (lesson 1, 'Counting parameters').",
+                lambda m, n, ratings, each: ratings / (each * (m + n)),
+            ),
         ),
     ),
     FunctionQuestion(
@@ -168,6 +189,12 @@ QUESTIONS = (
                 "really enough?').",
                 lambda observed, k: _short_of_ratings(observed, k + 1),
             ),
+            Mistake(
+                "counts for shares",
+                "Divide each count by the number of users, or of items, as the density divides "
+                "by the number of cells (lesson 1, 'Observed and missing cells').",
+                lambda observed, k: np.multiply(_short_of_ratings(observed, k), observed.shape),
+            ),
         ),
     ),
     WrittenQuestion(id="1.5", title="What the count hides", points=3, answer="written_1_5"),
@@ -181,11 +208,9 @@ QUESTIONS = (
         forbidden=(*ALS, *MODELS),
         mistakes=(
             Mistake(
-                "stopped after one round",
-                "Each user whom you solve unlocks more items, and they unlock more users. Repeat "
-                "the steps of lesson 1, 'Minh's rating by hand', until nothing new is found.",
-                partial(_complete_rank_one, rounds=1),
+                "stopped after one round", _REPEAT_ADVICE, partial(_complete_rank_one, rounds=1)
             ),
+            Mistake("only one pass through the cells", _REPEAT_ADVICE, _one_pass),
             Mistake(
                 "unknown cells returned as 0",
                 "Nothing is known about a row or column with no rating: leave it NaN (lesson 1, "

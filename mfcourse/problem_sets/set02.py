@@ -18,7 +18,11 @@ from mfcourse.checking.question import (
 
 _BLANKS_ADVICE = "A blank has no error: leave it out (lesson 2, 'The loss on observed cells')."
 _SUM_ADVICE = "The loss adds the squared errors up (lesson 2, 'A sum, not a mean')."
-_PENALTY_ADVICE = "The penalty is λ times the squared size (lesson 2, 'The penalty')."
+_PENALTY_ADVICE = "The penalty is λ times the factors' sum of squares (lesson 2, 'The penalty')."
+_FORMULA_ADVICE = (
+    "Compare the code with the formula in lesson 2, 'The penalty': which cells count, how are "
+    "their errors combined, and what weighs the penalty?"
+)
 
 
 def _rmse_by_rank(s: Vector, n_cells: int) -> Vector:
@@ -61,6 +65,11 @@ def _stretched_fit(R: Matrix, k: int, divide_by: float | None = None) -> Matrix:
     mean = float(np.nanmean(R))
     divisor = divide_by or float(np.mean(~np.isnan(R)))
     return mean + _nearest(np.nan_to_num(R - mean), k) / divisor
+
+
+def _stretched_zero_fit(R: Matrix, k: int) -> Matrix:
+    mean = float(np.nanmean(R))
+    return mean + _nearest(np.nan_to_num(R) - mean, k) / float(np.mean(~np.isnan(R)))
 
 
 def _refilled_fit(R: Matrix, k: int, rounds: int) -> Matrix:
@@ -142,9 +151,23 @@ QUESTIONS = (
             Mistake("λ left out", _PENALTY_ADVICE, lambda R, P, Q, reg: _user_losses(R, P, Q, 1)),
             Mistake(
                 "all three bugs remain",
-                "Compare the code with the formula in lesson 2, 'The penalty': which cells "
-                "count, how are their errors combined, and what weighs the penalty?",
+                _FORMULA_ADVICE,
                 lambda R, P, Q, reg: _averaged_user_losses(np.nan_to_num(R), P, Q, 1),
+            ),
+            Mistake(
+                "the blanks are mended, but two bugs remain",
+                _FORMULA_ADVICE,
+                lambda R, P, Q, reg: _averaged_user_losses(R, P, Q, 1),
+            ),
+            Mistake(
+                "the sum is mended, but two bugs remain",
+                _FORMULA_ADVICE,
+                lambda R, P, Q, reg: _user_losses(np.nan_to_num(R), P, Q, 1),
+            ),
+            Mistake(
+                "λ is mended, but two bugs remain",
+                _FORMULA_ADVICE,
+                lambda R, P, Q, reg: _averaged_user_losses(np.nan_to_num(R), P, Q, reg),
             ),
         ),
     ),
@@ -168,6 +191,18 @@ QUESTIONS = (
                 "The SVD saw ratings minus their mean, so add it back to get stars (lesson 2, "
                 "'Keep the strongest layers').",
                 lambda R, k: _stretched_fit(R, k) - np.nanmean(R),
+            ),
+            Mistake(
+                "divided by the share of blanks",
+                "The density is the share of cells that are not NaN (lesson 1, 'Observed and "
+                "missing cells').",
+                lambda R, k: _stretched_fit(R, k, float(np.mean(np.isnan(R)))),
+            ),
+            Mistake(
+                "blanks filled before the mean was subtracted",
+                "That makes each blank a rating of 0 stars. Subtract first, so that a 0 stands "
+                "for the mean (lesson 2, 'Filling the blanks').",
+                _stretched_zero_fit,
             ),
         ),
     ),

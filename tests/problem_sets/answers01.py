@@ -22,9 +22,20 @@ WRONG_ANSWERS = [
             "round(n_ratings / per_parameter / (n_users + n_items))",
         ),
     ),
+    ("1.3", "k not a whole number", ("//", "/")),
+    ("1.4", "counts for shares", ("np.mean", "np.sum")),
     ("1.4", "users and items swapped", ("per_user, per_item =", "per_item, per_user =")),
     ("1.4", "exactly k counted as too few", ("< k", "<= k")),
     ("1.6", "stopped after one round", ("for _ in range(len(R)):", "for _ in range(1):")),
+    (
+        "1.6",
+        "only one pass through the cells",
+        ("for _ in range(len(R)):", "for _ in range(1):"),
+        (
+            "        for u, i in np.argwhere(~np.isnan(R)):\n            if not np.isnan(q",
+            "            if not np.isnan(q",
+        ),
+    ),
     ("1.6", "unknown cells returned as 0", ("np.outer(p, q)", "np.nan_to_num(np.outer(p, q))")),
 ]
 

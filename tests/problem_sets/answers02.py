@@ -18,6 +18,26 @@ WRONG_ANSWERS = [
         ("np.nansum(errors", "np.mean(errors"),
         ("reg * np.sum", "np.sum"),
     ),
+    (
+        "2.3",
+        "the blanks are mended, but two bugs remain",
+        ("np.nansum(errors", "np.nanmean(errors"),
+        ("reg * np.sum", "np.sum"),
+    ),
+    (
+        "2.3",
+        "the sum is mended, but two bugs remain",
+        ("errors = R -", "errors = np.nan_to_num(R) -"),
+        ("reg * np.sum", "np.sum"),
+    ),
+    (
+        "2.3",
+        "λ is mended, but two bugs remain",
+        ("errors = R -", "errors = np.nan_to_num(R) -"),
+        ("np.nansum(errors", "np.mean(errors"),
+    ),
+    ("2.4", "divided by the share of blanks", ("~np.isnan(R)", "np.isnan(R)")),
+    ("2.4", "blanks filled before the mean was subtracted", ("(R - mean)", "(R) - mean")),
     ("2.4", "not divided by the density", (" / density", "")),
     ("2.4", "mean not added back", ("return mean + ", "return ")),
     (
