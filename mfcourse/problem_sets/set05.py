@@ -31,7 +31,11 @@ def _lotteries(rng: np.random.Generator) -> Iterator[Case]:
         R = rng.integers(1, 6, (n_users, n_items)).astype(float)
         counts = (keep + np.arange(n_users)) % (n_items + 1)
         R[rng.permuted(np.arange(n_items) >= counts[:, None], axis=1)] = np.nan
-        yield {"R": R, "tickets": 1 + rng.permutation(R.size).reshape(R.shape), "keep": keep}
+        tickets = 1 + rng.permutation(R.size).reshape(R.shape)
+        if n_users == 2:
+            # So that holding out an unrated cell shows on a case small enough to read.
+            tickets[np.isnan(R)] += R.size
+        yield {"R": R, "tickets": tickets, "keep": keep}
 
 
 def _fold_errors(
@@ -55,7 +59,7 @@ def _folded(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _winners_scores(
-    errors: Matrix, size: int, *, peek: bool = False, overlap: bool = False
+    errors: Matrix, size: int, *, peek: bool = False, overlap: bool = False, pool: bool = True
 ) -> tuple[float, float]:
     squares, scores = errors**2, []
     blocks = np.arange(errors.shape[1]) // size
@@ -64,7 +68,7 @@ def _winners_scores(
         test = squares[:, (blocks != block) | overlap].mean(axis=1)
         winner = (test if peek else validation).argmin()
         scores.append((validation[winner], test[winner]))
-    promised, delivered = np.sqrt(np.mean(scores, axis=0))
+    promised, delivered = np.sqrt(np.mean(scores, axis=0)) if pool else np.sqrt(scores).mean(0)
     return float(promised), float(delivered)
 
 
@@ -118,6 +122,12 @@ QUESTIONS = (
                 "bias not squared",
                 "It is bias² that adds to the variance (lesson 5, 'Bias and variance').",
                 [0.6, 0.40, 1.25],
+            ),
+            Mistake(
+                "N − 1 for N",
+                "This variance is a plain mean: divide by the number of fits "
+                "(lesson 5, 'Bias and variance').",
+                [0.36, 1.6 / 3, 0.61 + 1.6 / 3],
             ),
             Mistake(
                 "noise left out",
@@ -197,6 +207,12 @@ QUESTIONS = (
                 "The block that picked the winner must be left out of its test "
                 "(lesson 5, 'Validation').",
                 partial(_winners_scores, overlap=True),
+            ),
+            Mistake(
+                "RMSEs averaged",
+                "Average the blocks' mean squared errors first, and take one root at the end "
+                "(lesson 2, 'Measuring a fit').",
+                partial(_winners_scores, pool=False),
             ),
         ),
     ),

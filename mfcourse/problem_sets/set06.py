@@ -116,6 +116,12 @@ QUESTIONS = (
                 'p·q is the distance from 3 stars (lesson 6, "A fourth person").',
                 [0, -1.5 * 2 / 1.5, -1.5 * 4 / 5.5],
             ),
+            Mistake(
+                "first rating forgotten",
+                "Each fold-in uses all the ratings so far, so the last has both D and E "
+                '(lesson 6, "The ridge step, once more").',
+                [3, 3 - 1.5 * 2 / 1.5, 3 - 1.5 * 2 / 4.5],
+            ),
         ),
     ),
     FunctionQuestion(
@@ -194,6 +200,12 @@ QUESTIONS = (
                 "A newcomer gives noisy ratings: fit to `reported`, and keep `truth` for "
                 'scoring (lesson 6, "How many should we ask for?").',
                 lambda Q, reported, truth, *rest: _interview_error(Q, truth, truth, *rest),
+            ),
+            Mistake(
+                "scored against the noisy ratings",
+                "Fit to `reported`, but score against `truth` "
+                '(lesson 6, "How many should we ask for?").',
+                lambda Q, reported, truth, *rest: _interview_error(Q, reported, reported, *rest),
             ),
             Mistake(
                 "RMSEs averaged",

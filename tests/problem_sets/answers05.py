@@ -2,6 +2,7 @@
 
 WRONG_ANSWERS = [
     ("5.1", "bias not squared", ("[0.36, 0.40, 1.01]", "[0.6, 0.4, 1.25]")),
+    ("5.1", "N − 1 for N", ("0.40, 1.01]", "0.53, 1.14]")),
     ("5.1", "noise left out", ("1.01]", "0.76]")),
     ("5.1", "noise not squared", ("1.01]", "1.26]")),
     ("5.2", "validating on training cells", ("training[u, i] = np.nan", "")),
@@ -15,6 +16,12 @@ WRONG_ANSWERS = [
     ("5.3", "missing cells taken as 0", ("np.where(held, np.nan, R)", "np.where(held, 0, R)")),
     ("5.4", "choosing on test cells", ("validation.argmin()", "test.argmin()")),
     ("5.4", "testing on validation cells", ("squares[:, blocks != block]", "squares")),
+    (
+        "5.4",
+        "RMSEs averaged",
+        ("np.sqrt(np.mean(promised))", "np.mean(np.sqrt(promised))"),
+        ("np.sqrt(np.mean(delivered))", "np.mean(np.sqrt(delivered))"),
+    ),
     ("5.6", "errors not paired", ("excess.std(", "squares.std(")),
     ("5.6", "√N left out", (" / np.sqrt(errors.shape[1])", "")),
     ("5.6", "N for N − 1", (", ddof=1", "")),

@@ -6,6 +6,7 @@ GUESS = "guess = np.sqrt(np.mean(truth[is_new] ** 2))"
 WRONG_ANSWERS = [
     ("6.1", "λ left out", ("lam = 0.5", "lam = 0")),
     ("6.1", "3 not added back", ("3 + p * -1.5", "p * -1.5")),
+    ("6.1", "first rating forgotten", ("(1 * 2 + -2 * -1) / (1 + 4", "(-2 * -1) / (4")),
     ("6.2", "missing cells taken as 0", (RATED, "    column = np.nan_to_num(column)\n" + RATED)),
     (
         "6.2",
@@ -19,6 +20,7 @@ WRONG_ANSWERS = [
     ("6.3", "the whole matrix's standard deviation", (GUESS, "guess = truth.std()")),
     ("6.4", "asked items scored", ("    scored[asked] = False\n", "")),
     ("6.4", "folded in from the truth", ("for row in reported", "for row in truth")),
+    ("6.4", "scored against the noisy ratings", ("truth[:, scored]", "reported[:, scored]")),
     (
         "6.4",
         "RMSEs averaged",
