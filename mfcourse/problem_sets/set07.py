@@ -44,11 +44,13 @@ def _objective(
     once: bool = False,
     mean: bool = False,
     half: float = 0.5,
+    biases: bool = True,
 ) -> float:
     users, items, r = map(np.array, zip(*ratings, strict=True))
     used = b_u[users], b_i[items], P[users], Q[items]
     e = r - (mu + used[0] + used[1] + np.sum(used[2] * used[3], axis=1))
-    penalty = sum(np.sum(part**2) for part in ((b_u, b_i, P, Q) if once else used))
+    charged = (b_u, b_i, P, Q) if once else used
+    penalty = sum(np.sum(part**2) for part in (charged if biases else charged[2:]))
     return float(half * (e @ e + reg * penalty) / (len(r) if mean else 1))
 
 
@@ -203,6 +205,12 @@ QUESTIONS = (
                 "It halves both the squared error and the penalty (lesson 7, 'The objective').",
                 partial(_objective, half=1),
             ),
+            Mistake(
+                "biases not penalised",
+                "reg charges for the two biases as well as for the vectors "
+                "(lesson 7, 'The objective').",
+                partial(_objective, biases=False),
+            ),
         ),
     ),
     FunctionQuestion(
@@ -274,6 +282,12 @@ QUESTIONS = (
                 "The prediction is 1 + 4σ(z), so its slope is four times that of σ. Measure it "
                 "as in lesson 7, 'Checking a gradient'.",
                 partial(_squashed, stretch=1),
+            ),
+            Mistake(
+                "the error's minus sign lost",
+                "e falls as the prediction rises, so its slope in z is negative "
+                "(lesson 7, 'The gradient').",
+                partial(_squashed, stretch=-4),
             ),
             Mistake(
                 "a flipped sign",

@@ -1,14 +1,8 @@
-"""Checks for problem set 8: the contract in full.
-
-Five questions mark one class. Each probe supplies whatever the others mark, so that
-one fault costs one question.
-"""
+"""Checks for problem set 8: five questions on the contract's class, and a variation."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -17,164 +11,26 @@ from mfcore.arrays import Mask, Matrix
 from mfcore.factors import Factors
 from mfcourse.checking import finished
 from mfcourse.checking.question import Case, FunctionQuestion, Mistake
+from mfcourse.problem_sets.contract_mistakes import (
+    Triples,
+    choose_candidates,
+    class_mistake,
+    clipped_score,
+    draw_start,
+    keyed_candidates,
+    raw_score,
+    run_updates,
+)
+from mfcourse.problem_sets.contract_probes import (
+    Parameters,
+    probe_candidates,
+    probe_clipping,
+    probe_start,
+    probe_ties,
+    probe_updates,
+)
 
-Triples: TypeAlias = list[tuple[int, int, float]]
-Parameters: TypeAlias = dict[str, Any]  # the fields of a Factors
-
-# The parts of the contract. Each makes a classic mistake on request, through its keywords.
-
-
-def _start(
-    seed: int,
-    sizes: tuple[int, int],
-    k: int,
-    *,
-    order: int = 1,
-    generator: Callable[[int], Any] = np.random.RandomState,
-    sd: float = 0.1,
-) -> list[Matrix]:
-    draw = generator(seed).normal
-    return [draw(0, sd, (n, k)) for n in sizes[::order]][::order]
-
-
-def _score(model: Any, user_id: Any, item_id: Any, low: float = 1, high: float = 5) -> Any:
-    match = np.sum(model.P[user_id] * model.Q[item_id], axis=-1)
-    return np.clip(model.mu + model.b_u[user_id] + model.b_i[item_id] + match, low, high)
-
-
-_unclipped = partial(_score, low=-np.inf, high=np.inf)
-
-
-def _train(
-    model: Any,
-    ratings: Triples,
-    lr: float,
-    reg: float,
-    *,
-    score: Callable[..., Any] = _unclipped,
-    sign: int = 1,
-    new_p: bool = False,
-    shrink_biases: bool = True,
-) -> None:
-    for u, i, r in ratings:
-        e, p_old = sign * (r - score(model, u, i)), model.P[u].copy()
-        model.b_u[u] += lr * (e - shrink_biases * reg * model.b_u[u])
-        model.b_i[i] += lr * (e - shrink_biases * reg * model.b_i[i])
-        model.P[u] += lr * (e * model.Q[i] - reg * model.P[u])
-        model.Q[i] += lr * (e * (model.P[u] if new_p else p_old) - reg * model.Q[i])
-
-
-def _candidates(given: list[int] | None, rated: set[int], n_items: int) -> Any:
-    return set(range(n_items)) - rated if given is None else dict.fromkeys(given)
-
-
-@dataclass
-class _Mistaken:
-    """The contract's class, from parts: a named mistake replaces one of them."""
-
-    n_factors: int = 4
-    lr: float = 0.05
-    reg: float = 0.02
-    epochs: int = 50
-    random_state: int = 42
-    start: Callable[..., list[Matrix]] = _start
-    returns_self: bool = True
-    train: Callable[..., None] = _train
-    score: Callable[..., Any] = _score
-    candidates: Callable[..., Any] = _candidates
-    key: Callable[..., Any] = lambda model, u, i: (-_score(model, u, i), i)
-    decimals: int = 4
-
-    def fit(self, ratings: Triples, n_users: int, n_items: int) -> Self | None:
-        self.ratings, self.mu = ratings, np.mean([r for _, _, r in ratings])
-        self.b_u, self.b_i = np.zeros(n_users), np.zeros(n_items)
-        self.P, self.Q = self.start(self.random_state, (n_users, n_items), self.n_factors)
-        self.train(self, ratings * self.epochs, self.lr, self.reg)
-        return self if self.returns_self else None
-
-    def predict(self, user_id: int, item_id: int) -> Any:
-        return self.score(self, user_id, item_id)
-
-    def recommend(self, user_id: int, top_n: int, given: list[int] | None) -> list[Any]:
-        rated = {i for u, i, _ in self.ratings if u == user_id}
-        items = self.candidates(given, rated, len(self.Q))
-        best = sorted(items, key=partial(self.key, self, user_id))[:top_n]
-        return [(i, round(self.predict(user_id, i), self.decimals)) for i in best]
-
-
-def _mistake(name: str, advice: str, **part: Any) -> Mistake:
-    return Mistake(name, advice, partial(_Mistaken, **part))
-
-
-# The probes.
-
-
-def _probe_start(cls: Any, settings: Parameters, ratings: Triples, *sizes: int) -> Parameters:
-    model = cls(**settings)
-    returned = model.fit(ratings, *sizes)
-    start = {name: getattr(model, name) for name in Factors._fields}
-    return start | {"fit returns self": returned is model}
-
-
-def _fitted(cls: Any, settings: Parameters, ratings: Triples, *sizes: int) -> Factors:
-    state = np.random.get_state()
-    np.random.seed(0)  # so that even a start with the seed forgotten can be repeated
-    try:
-        model = cls(**settings)
-        model.fit(ratings, *sizes)
-    finally:
-        np.random.set_state(state)
-    return Factors(model.mu, *(np.array(getattr(model, n), float) for n in Factors._fields[1:]))
-
-
-def _probe_updates(cls: Any, settings: Parameters, ratings: Triples, *sizes: int) -> Parameters:
-    """How far the answer ends from where the right updates lead, from its own start."""
-    right = _fitted(cls, settings | {"epochs": 0}, ratings, *sizes)
-    if not (right.P.any() or right.Q.any()):
-        raise ValueError("P and Q start at zero, so their updates cannot be seen. See 8.1.")
-    _train(right, ratings * settings["epochs"], settings["lr"], settings["reg"])
-    got = _fitted(cls, settings, ratings, *sizes)
-    return {
-        f"{name} is off by": np.round(getattr(got, name) - getattr(right, name), 9)
-        for name in Factors._fields[1:]
-    }
-
-
-def _planted(cls: Any, parameters: Parameters, ratings: Triples | None = None) -> Any:
-    """A model that holds our parameters. By default the last user has rated every item."""
-    n_users, k = np.shape(parameters["P"])
-    n_items = len(parameters["Q"])
-    model = cls(n_factors=k, epochs=0)
-    with suppress(Exception):  # a fit that fails has its own questions to lose
-        model.fit(ratings or [(n_users - 1, i, 3.0) for i in range(n_items)], n_users, n_items)
-    for name, value in parameters.items():
-        setattr(model, name, value)
-    return model
-
-
-def _probe_clipping(cls: Any, parameters: Parameters, user_id: int) -> list[Any]:
-    model = _planted(cls, parameters)
-    return [model.predict(user_id, i) for i in range(len(parameters["Q"]))]
-
-
-def _recommend(model: Any, user_id: int, top_n: int, given: list[int] | None) -> Any:
-    model.predict = partial(_score, model)
-    return model.recommend(user_id, top_n, given)
-
-
-def _probe_candidates(
-    cls: Any, ratings: Triples, n_users: int, n_items: int, user_id: int, given: list[int] | None
-) -> list[Any]:
-    b_i, P, Q = np.arange(n_items) / 16, np.zeros((n_users, 1)), np.zeros((n_items, 1))
-    model = _planted(cls, Factors(3.0, np.zeros(n_users), b_i, P, Q)._asdict(), ratings)
-    return sorted(item for item, _ in _recommend(model, user_id, 100, given))
-
-
-def _probe_ties(cls: Any, parameters: Parameters, *request: Any) -> Any:
-    return _recommend(_planted(cls, parameters), *request)
-
-
-# The cases.
+# The cases for the class.
 
 
 def _ratings(rng: np.random.Generator, n_users: int, n_items: int, n: int) -> Triples:
@@ -243,6 +99,15 @@ def _candidate_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _tie_cases(rng: np.random.Generator) -> Iterator[Case]:
+    def case(scores: Any, top_n: int, first: int = 0) -> Case:
+        user, k = rng.integers(1, 3, 2).tolist()
+        return {
+            "parameters": _scoring(rng, user, np.array(scores), k),
+            "user_id": user,
+            "top_n": top_n,
+            "candidate_items": list(range(first, len(scores)))[::-1],
+        }
+
     low, middle, high = np.sort(rng.choice(np.arange(5, 19), 3, replace=False)) / 4
     lists: list[tuple[Any, int]] = [
         (rng.permutation([low, middle, high]), 2),
@@ -253,13 +118,10 @@ def _tie_cases(rng: np.random.Generator) -> Iterator[Case]:
         (rng.choice([0.5, low, middle, high, 5.5, 6.0], 20), 12),
     ]
     for scores, top_n in lists:
-        user, k = rng.integers(1, 3, 2).tolist()
-        yield {
-            "parameters": _scoring(rng, user, np.array(scores), k),
-            "user_id": user,
-            "top_n": top_n,
-            "candidate_items": list(range(len(scores)))[::-1],
-        }
+        yield case(scores, top_n)
+    # A set of 0, 1, 2, ... happens to run in order of id; the set of 7, 8 and 9 does not.
+    # They are the best items, so ignoring the shortlist is still a fault of 8.4 alone.
+    yield case([low] * 7 + [high] * 3, top_n=3, first=7)
 
 
 # The variation.
@@ -271,6 +133,7 @@ def _film_nights(
     n_nights: int,
     *,
     fair: bool = True,
+    by_sum: bool = True,
     remember: bool = True,
     rule_out: Callable[..., Any] = np.any,
     limits: tuple[float, float] = (1, 5),
@@ -279,7 +142,7 @@ def _film_nights(
     left, chosen = np.flatnonzero(~rule_out(seen, axis=0)).tolist(), []
     for _ in range(min(n_nights, len(left))):
         after = totals[:, None] + stars
-        film = min((-fair * after[:, i].min(), -after[:, i].sum(), i) for i in left)[2]
+        film = min((-fair * after[:, i].min(), -by_sum * after[:, i].sum(), i) for i in left)[2]
         left.remove(film)
         chosen.append(film)
         totals = after[:, film] * remember
@@ -318,27 +181,33 @@ QUESTIONS = (
         id="8.1",
         title="The start",
         points=3,
-        probe=_probe_start,
+        probe=probe_start,
         cases=_start_cases,
         mistakes=(
-            _mistake(
+            class_mistake(
                 "Q drawn before P",
                 "The seed fixes one stream of numbers, and P takes the first of them "
                 "('The contract', above).",
-                start=partial(_start, order=-1),
+                start=partial(draw_start, order=-1),
             ),
-            _mistake(
+            class_mistake(
                 "the wrong generator",
                 "default_rng gives other numbers for the same seed. Use np.random.RandomState or "
                 "np.random.seed ('The contract', above).",
-                start=partial(_start, generator=np.random.default_rng),
+                start=partial(draw_start, generator=np.random.default_rng),
             ),
-            _mistake(
+            class_mistake(
                 "a start ten times too large",
                 "The standard deviation is 0.1, not 1 ('The contract', above).",
-                start=partial(_start, sd=1),
+                start=partial(draw_start, sd=1),
             ),
-            _mistake(
+            class_mistake(
+                "seeded in __init__",
+                "Seed the stream inside fit, so that a second fit starts where the first did "
+                "('The contract', above).",
+                start=partial(draw_start, earlier_fits=1),
+            ),
+            class_mistake(
                 "fit does not return self",
                 "End with `return self`, so that calls can be chained as in lesson 8, "
                 "'The three friends'.",
@@ -350,30 +219,30 @@ QUESTIONS = (
         id="8.2",
         title="The updates",
         points=5,
-        probe=_probe_updates,
+        probe=probe_updates,
         cases=_update_cases,
         mistakes=(
-            _mistake(
+            class_mistake(
                 "Q updated from the new P",
                 "Keep P[u].copy() first: without the copy it is a view, which changes with P "
                 "(lesson 7, 'One epoch').",
-                train=partial(_train, new_p=True),
+                train=partial(run_updates, new_p=True),
             ),
-            _mistake(
+            class_mistake(
                 "a flipped sign",
                 "e is the rating less the score, and the step is added "
                 "(lesson 7, 'The four updates').",
-                train=partial(_train, sign=-1),
+                train=partial(run_updates, sign=-1),
             ),
-            _mistake(
+            class_mistake(
                 "a clipped training error",
                 "e comes from the raw score, so fit cannot use predict (lesson 8, 'Clipping').",
-                train=partial(_train, score=_score),
+                train=partial(run_updates, score=clipped_score),
             ),
-            _mistake(
+            class_mistake(
                 "biases not penalised",
                 "reg pulls the two biases towards 0 as well (lesson 7, 'The four updates').",
-                train=partial(_train, shrink_biases=False),
+                train=partial(run_updates, shrink_biases=False),
             ),
         ),
     ),
@@ -381,23 +250,23 @@ QUESTIONS = (
         id="8.3",
         title="Predicting and clipping",
         points=2,
-        probe=_probe_clipping,
+        probe=probe_clipping,
         cases=_clipping_cases,
         mistakes=(
-            _mistake(
+            class_mistake(
                 "no clipping",
                 "predict returns a rating from 1 to 5 (lesson 8, 'Clipping').",
-                score=_unclipped,
+                score=raw_score,
             ),
-            _mistake(
+            class_mistake(
                 "clipped at the top only",
                 "A score below 1 becomes 1 (lesson 8, 'From scores to a list').",
-                score=partial(_score, low=-np.inf),
+                score=partial(clipped_score, low=-np.inf),
             ),
-            _mistake(
+            class_mistake(
                 "the prediction rounded",
                 "Only recommend rounds (lesson 8, 'From scores to a list').",
-                score=lambda *pair: round(_score(*pair), 4),
+                score=lambda *pair: round(clipped_score(*pair), 4),
             ),
         ),
     ),
@@ -405,29 +274,35 @@ QUESTIONS = (
         id="8.4",
         title="Candidates",
         points=3,
-        probe=_probe_candidates,
+        probe=probe_candidates,
         cases=_candidate_cases,
         mistakes=(
-            _mistake(
+            class_mistake(
                 "rated items recommended",
                 "With no candidates given, leave out what this user has rated "
                 "(lesson 8, 'A list for each friend').",
-                candidates=lambda given, rated, n: _candidates(given, set(), n),
+                candidates=lambda given, rated, n: choose_candidates(given, set(), n),
             ),
-            _mistake(
+            class_mistake(
                 "an empty list taken for None",
                 "`not candidate_items` is true of [] too: test `is None` (lesson 8, 'Candidates').",
-                candidates=lambda given, rated, n: _candidates(given or None, rated, n),
+                candidates=lambda given, rated, n: choose_candidates(given or None, rated, n),
             ),
-            _mistake(
+            class_mistake(
                 "given candidates filtered",
                 "A list that is given is used whole, rated or not (lesson 8, 'Candidates').",
-                candidates=lambda given, rated, n: set(_candidates(given, rated, n)) - rated,
+                candidates=lambda given, rated, n: set(choose_candidates(given, rated, n)) - rated,
             ),
-            _mistake(
+            class_mistake(
                 "a candidate listed twice",
                 "An item that is given twice is offered once (lesson 8, 'Candidates').",
-                candidates=lambda given, rated, n: given or _candidates(given, rated, n),
+                candidates=lambda given, rated, n: given or choose_candidates(given, rated, n),
+            ),
+            class_mistake(
+                "a user with no ratings",
+                "A user need not appear in the ratings. Every item is then a candidate "
+                "(lesson 8, 'From scores to a list').",
+                candidates=keyed_candidates,
             ),
         ),
     ),
@@ -435,27 +310,40 @@ QUESTIONS = (
         id="8.5",
         title="Order and ties",
         points=3,
-        probe=_probe_ties,
+        probe=probe_ties,
         cases=_tie_cases,
         mistakes=(
-            _mistake(
+            class_mistake(
                 "ties in the wrong order",
                 "Of two equal scores the smaller id comes first. Reversing a sort reverses the "
                 "ids too, and a sort by score alone keeps their order (lesson 8, 'Ties').",
-                key=lambda model, u, i: (-_score(model, u, i), -i),
+                key=lambda model, u, i: (-clipped_score(model, u, i), -i),
             ),
-            _mistake(
+            class_mistake(
+                "ties left to a set",
+                "A set promises no order, so put the id in the sort key too (lesson 8, 'Ties').",
+                candidates=lambda given, rated, n: set(given),
+                key=lambda model, u, i: -clipped_score(model, u, i),
+            ),
+            class_mistake(
+                "raw scores in the list",
+                "recommend ranks and returns clipped scores, as predict gives them "
+                "(lesson 8, 'From scores to a list').",
+                score=raw_score,
+                key=lambda model, u, i: (-raw_score(model, u, i), i),
+            ),
+            class_mistake(
                 "ranked before clipping",
                 "All scores above 5 are tied, and so are all below 1 (lesson 8, 'Ties').",
-                key=lambda model, u, i: (-_unclipped(model, u, i), i),
+                key=lambda model, u, i: (-raw_score(model, u, i), i),
             ),
-            _mistake(
+            class_mistake(
                 "worst first",
                 "A sort puts the smallest first; the list starts with the highest score "
                 "(lesson 8, 'From scores to a list').",
-                key=lambda model, u, i: (_score(model, u, i), i),
+                key=lambda model, u, i: (clipped_score(model, u, i), i),
             ),
-            _mistake(
+            class_mistake(
                 "scores not rounded",
                 "Return round(score, 4) (lesson 8, 'From scores to a list').",
                 decimals=12,
@@ -474,6 +362,11 @@ QUESTIONS = (
                 "the group's sum put first",
                 "The lowest total decides; the sum only breaks a tie (rule 3).",
                 partial(_film_nights, fair=False),
+            ),
+            Mistake(
+                "the sum left out of a tie",
+                "When the lowest totals tie, the larger sum of stars comes before the id (rule 3).",
+                partial(_film_nights, by_sum=False),
             ),
             Mistake(
                 "earlier nights forgotten",

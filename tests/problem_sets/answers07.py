@@ -17,6 +17,7 @@ WRONG_ANSWERS = [
     ),
     ("7.2", "mean for sum", ("total / 2", "total / 2 / len(ratings)")),
     ("7.2", "the ½ left out", ("total / 2", "total")),
+    ("7.2", "biases not penalised", ("b_u[u] ** 2 + b_i[i] ** 2 + ", "")),
     ("7.3", "the error recomputed mid-step", _RECOMPUTED),
     ("7.3", "the penalty outside lr", _OUTSIDE),
     ("7.3", "both bugs left in", _RECOMPUTED, _OUTSIDE),
@@ -29,6 +30,7 @@ WRONG_ANSWERS = [
     ("7.4", "the two orders swapped", ("row.append(b)", "row.insert(0, b)")),
     ("7.6", "the chain rule left out", ("-e * 4 * s * (1 - s)", "-e")),
     ("7.6", "the factor 4 left out", ("-e * 4 * s", "-e * s")),
+    ("7.6", "the error's minus sign lost", ("g = -e", "g = e")),
     (
         "7.6",
         "a flipped sign",
