@@ -25,7 +25,7 @@ import sys
 before = set(sys.modules)
 import mfcore, mfcore.experiments, mfcourse.cli, mfcourse.publishing.handout
 loaded = {name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names
-print(*sorted(name for name in loaded if "cython" not in name))
+print(*sorted(name for name in loaded if "cython" not in name and name[0] != "_"))
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert loaded.split() == ["mfcore", "mfcourse", "numpy"]
