@@ -10,8 +10,8 @@ from mfcore import Ratings, als_steps, loss
 from mfcore.alternating import ALSState
 from mfcore.arrays import Matrix
 from mfcourse.demos.demo import Demo
-from mfcourse.figures.alternating import FILMS, PEOPLE
 from mfcourse.figures.canvas import BLUE, GREY, RED, number_grid, panels, picture
+from mfcourse.figures.friends import FILMS, NAMES
 
 ITERATIONS = 5
 
@@ -31,7 +31,7 @@ def _moment(states: Sequence[ALSState], losses: Sequence[float], step: int) -> t
     figure, (table, curve) = panels(title, 2, 4.2)
 
     predicted = 3 + P @ Q.T
-    number_grid(table, predicted, _labels(PEOPLE, "p", P), _labels(FILMS, "q", Q), decimals=2)
+    number_grid(table, predicted, _labels(NAMES, "p", P), _labels(FILMS, "q", Q), decimals=2)
     table.set_title("stars predicted")
     table.tick_params(labelsize=11)
     if step:

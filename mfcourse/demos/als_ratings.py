@@ -8,8 +8,8 @@ from matplotlib.patches import Rectangle
 from mfcore import Ratings, als
 from mfcore.arrays import Matrix
 from mfcourse.demos.demo import Demo
-from mfcourse.figures.alternating import FILMS, PEOPLE
 from mfcourse.figures.canvas import RED, Picture, number_grid, panels, picture
+from mfcourse.figures.friends import FILMS, NAMES
 
 CHOICES = ("?", "1", "2", "3", "4", "5")
 REGS = (0.01, 0.1, 0.5, 1.0, 2.0, 3.0, 5.0)
@@ -31,8 +31,8 @@ def _tables(stars: Matrix, reg: float) -> tuple[Figure, str]:
     predicted = predicted_stars(stars, reg)
     title = f"With λ = {reg:g}, ALS predicts {predicted[1, 1]:.2f} stars for Minh and film B"
     figure, (left, right) = panels(title, 2, 4.0)
-    number_grid(left, stars, PEOPLE, FILMS)
-    number_grid(right, predicted, PEOPLE, FILMS, decimals=2)
+    number_grid(left, stars, NAMES, FILMS)
+    number_grid(right, predicted, NAMES, FILMS, decimals=2)
     right.add_patch(Rectangle((0.5, 0.5), 1, 1, fill=False, edgecolor=RED, linewidth=4))
     left.set_title("stars given")
     right.set_title("stars predicted, k = 1")
@@ -42,7 +42,7 @@ def _tables(stars: Matrix, reg: float) -> tuple[Figure, str]:
 def edit_ratings(stars: Matrix) -> Demo:
     """A menu for each cell of the 3 × 3 table `stars`, and a slider for λ."""
     menus = {
-        f"{PEOPLE[u]}, {FILMS[i]}": widgets.Dropdown(
+        f"{NAMES[u]}, {FILMS[i]}": widgets.Dropdown(
             options=CHOICES,
             value="?" if np.isnan(value) else f"{value:.0f}",
             description=FILMS[i],
@@ -56,7 +56,7 @@ def edit_ratings(stars: Matrix) -> Demo:
             [widgets.Label(person, layout={"width": "50px"})]
             + [menus[f"{person}, {film}"] for film in FILMS]
         )
-        for person in PEOPLE
+        for person in NAMES
     ]
 
     def draw(reg: float, **chosen: str) -> Picture:

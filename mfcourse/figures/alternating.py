@@ -9,8 +9,6 @@ from matplotlib.ticker import NullFormatter
 from mfcore.arrays import Matrix, Vector
 from mfcourse.figures.canvas import BLUE, GREEN, GREY, ORANGE, RED, baseline, chart, panels, picture
 
-PEOPLE, FILMS = ("Lan", "Minh", "Hùng"), ("A", "B", "C")
-
 
 @picture
 def ridge_parabolas(

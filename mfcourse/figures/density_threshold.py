@@ -69,7 +69,7 @@ def _curves(
     percent = 100 * np.array(densities)
     for (name, ratios), (colour, marker, dash) in zip(methods.items(), _LOOKS, strict=False):
         axes.plot(percent, ratios.T, marker, color=colour, markersize=4, alpha=0.45)
-        label = f"{name}: median of {len(ratios)} worlds"
+        label = f"{name}: {len(ratios)} worlds (dots), median"
         axes.plot(percent, np.median(ratios, axis=0), dash, color=colour, label=label)
     baseline(axes, 1, "guess 0")
     axes.axvline(100 * floor, color=GREY, linestyle=":", label="as many ratings as unknowns")

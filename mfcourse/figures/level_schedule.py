@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mfcore.arrays import Positions
-from mfcourse.figures.alternating import FILMS, PEOPLE
 from mfcourse.figures.canvas import BLUE, GREY, ORANGE, RED, chart, picture
+from mfcourse.figures.friends import FILMS, NAMES
 
 
 @picture
@@ -17,7 +17,7 @@ def waiting_graph(users: Positions, items: Positions, level: Positions) -> tuple
     figure, axes = chart(title, "level", "")
     box = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": GREY}
     boxes = [
-        axes.text(x, u, f"{PEOPLE[u]}, {FILMS[i]}", ha="center", va="center", bbox=box)
+        axes.text(x, u, f"{NAMES[u]}, {FILMS[i]}", ha="center", va="center", bbox=box)
         for u, i, x in zip(users, items, level, strict=True)
     ]
     for ids, colour, dash, name in ((users, BLUE, "-", "person"), (items, RED, "--", "film")):

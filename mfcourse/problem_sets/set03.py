@@ -147,6 +147,12 @@ QUESTIONS = (
                 [1 / 5.5, 1.5 / 5.5],
             ),
             Mistake(
+                "3 added but never subtracted",
+                "Take 3 from each rating before the ridge step "
+                '(lesson 3, "The three friends again").',
+                [1 / 5.5, 3 + 1.5 / 5.5],
+            ),
+            Mistake(
                 "3 not added back",
                 'p·q is on the scale of stars less 3 (lesson 3, "Minh\'s step, by hand").',
                 [4 / 5.5, 1.5 * 4 / 5.5],
@@ -178,6 +184,14 @@ QUESTIONS = (
                 "A rating that counts twice is not a rating twice as large: the weights enter "
                 'the matrix too. Set the gradient to zero, as in lesson 3, "Ridge regression".',
                 lambda Q_u, r_u, w, reg: ridge_step(Q_u, w * r_u, reg),
+            ),
+            Mistake(
+                "only the matrix weighted",
+                "A rating that counts twice enters both sums twice: the weights belong in the "
+                'right-hand side too (lesson 3, "Ridge regression").',
+                lambda Q_u, r_u, w, reg: np.linalg.solve(
+                    Q_u.T * w @ Q_u + reg * np.eye(Q_u.shape[1]), Q_u.T @ r_u
+                ),
             ),
         ),
     ),
@@ -268,10 +282,18 @@ QUESTIONS = (
                 partial(_rescaled, axis=0),
             ),
             Mistake(
-                "the two penalties taken as equal",
-                'Equal sizes are best under one λ (lesson 3, "The shape of the loss"). Here the '
-                "cheaper side should be the larger.",
+                # Too large a c, the square of the best, has just the same penalty as c = 1.
+                "the two sides out of balance",
+                'Equal sizes are best only under one λ (lesson 3, "The shape of the loss"). Here '
+                "the two terms of the penalty should be equal. If you scale by c, remember that "
+                "they change by c² and 1/c².",
                 lambda P, Q, reg_users, reg_items: _cheapest(P, Q, 1, 1),
+            ),
+            Mistake(
+                "the two penalties swapped",
+                "The side with the larger λ pays more for its size, so it should be the smaller "
+                '(lesson 3, "A loss, but no method yet").',
+                lambda P, Q, reg_users, reg_items: _cheapest(P, Q, reg_items, reg_users),
             ),
         ),
     ),

@@ -81,14 +81,16 @@ def _schedules(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _losses_and_ratios(
+def _scores(
     R: Matrix, truth: Matrix, k: int, reg: float, seeds: Sequence[int], on_seen: bool = False
-) -> tuple[Vector, Vector]:
+) -> tuple[Vector, Vector, Vector]:
+    """For each seed: the loss, the loss without its penalty, and the error ratio."""
     ratings, cells = Ratings.from_matrix(R), ~np.isnan(R) if on_seen else np.isnan(R)
     fits = [als(ratings, n_factors=k, reg=reg, iterations=30, random_state=s) for s in seeds]
     losses = [loss(ratings, P, Q, reg) for P, Q in fits]
+    bare = [loss(ratings, P, Q, 0) for P, Q in fits]
     errors = [rmse((P @ Q.T)[cells], truth[cells]) for P, Q in fits]
-    return np.array(losses), np.array(errors) / truth.std()
+    return np.array(losses), np.array(bare), np.array(errors) / truth.std()
 
 
 def _try_restarts(
@@ -99,27 +101,32 @@ def _try_restarts(
     seeds: Sequence[int],
     *,
     on_seen: bool = False,
-    peek: bool = False,
+    choose_by: str = "loss",
     typical: Callable[[Vector], Any] = np.median,
 ) -> tuple[float, float]:
-    losses, ratios = _losses_and_ratios(R, truth, k, reg, seeds, on_seen)
-    return float(typical(ratios)), float(ratios[(ratios if peek else losses).argmin()])
+    losses, bare, ratios = _scores(R, truth, k, reg, seeds, on_seen)
+    chosen = {"loss": losses, "bare loss": bare, "truth": ratios}[choose_by].argmin()
+    return float(typical(ratios)), float(ratios[chosen])
 
 
 def _restarts(rng: np.random.Generator) -> Iterator[Case]:
-    """Worlds with one clear lowest loss, which is not the fit that is nearest to the truth."""
-    for n_users, n_items, k, reg in ((7, 6, 2, 0.1), (12, 10, 3, 0.2)):
+    """Worlds with one clear lowest loss, which is not the fit that is nearest to the truth.
+
+    In the first world, leaving out the penalty picks yet another fit.
+    """
+    for n_users, n_items, k, reg, picks in ((7, 6, 2, 0.1, 3), (12, 10, 3, 0.2, 2)):
         while True:
             world = draw_world(rng, n_users, n_items, k)
             R = np.where(world.observed(0.45), world.noisy, np.nan).round(1)
             truth, seeds = world.truth.round(1), rng.choice(100, 3, replace=False).tolist()
-            losses, ratios = _losses_and_ratios(R, truth, k, reg, seeds)
+            losses, bare, ratios = _scores(R, truth, k, reg, seeds)
             gaps = (
                 np.diff(np.sort(losses))[0],
                 ratios[losses.argmin()] - ratios.min(),
                 abs(ratios.mean() - np.median(ratios)),
             )
-            if min(gaps) > 1e-3:
+            chosen = {score.argmin() for score in (losses, bare, ratios)}
+            if min(gaps) > 1e-3 and len(chosen) >= picks:
                 break
         yield {"R": R, "truth": truth, "k": k, "reg": reg, "seeds": seeds}
 
@@ -164,6 +171,12 @@ QUESTIONS = (
                 "item vectors taken as known",
                 "The ratings must pay for Q as well as for P (lesson 4, 'The whole matrix').",
                 [2400, 4, 6],
+            ),
+            Mistake(
+                "density as a fraction",
+                "The density is asked for in per cent, so multiply the share of the cells by 100 "
+                "(lesson 4, 'The whole matrix').",
+                [3264, 0.0544, 8.16],
             ),
         ),
     ),
@@ -241,7 +254,13 @@ QUESTIONS = (
                 "fit chosen by the truth",
                 "A shop has no truth to choose by. Take the fit with the lowest loss "
                 "(lesson 4, 'The data, or the optimiser?').",
-                partial(_try_restarts, peek=True),
+                partial(_try_restarts, choose_by="truth"),
+            ),
+            Mistake(
+                "penalty left out of the loss",
+                "ALS minimises the squared errors plus the penalty, so compare the fits by both "
+                "(lesson 4, 'The data, or the optimiser?').",
+                partial(_try_restarts, choose_by="bare loss"),
             ),
             Mistake(
                 "scored on seen cells",

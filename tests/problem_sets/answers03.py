@@ -17,6 +17,7 @@ WRONG_ANSWERS = [
         ("1 * 2 + (-2) * (-1)", "1 * 5 + (-2) * 2"),
         ("3 + 1.5 * taste", "1.5 * taste"),
     ),
+    ("3.1", "3 added but never subtracted", ("1 * 2 + (-2) * (-1)", "1 * 5 + (-2) * 2")),
     ("3.1", "3 not added back", ("3 + 1.5 * taste", "1.5 * taste")),
     ("3.2", "λ left out", (" + reg * np.eye(Q_u.shape[1])", "")),
     (
@@ -26,6 +27,7 @@ WRONG_ANSWERS = [
         ("weighted.T @ r_u", "weighted.T @ (w * r_u)"),
     ),
     ("3.2", "only the ratings weighted", ("weighted.T @ Q_u", "Q_u.T @ Q_u")),
+    ("3.2", "only the matrix weighted", ("weighted.T @ r_u", "Q_u.T @ r_u")),
     ("3.3", "Q solved from the old P", OLD_P),
     ("3.3", "λ added to every entry", *NO_IDENTITY),
     ("3.3", "both bugs remain", OLD_P, *NO_IDENTITY),
@@ -49,7 +51,9 @@ WRONG_ANSWERS = [
         (BALANCED, ""),
         (SCALE, "c = (reg_items * (Q**2).sum(0) / (reg_users * (P**2).sum(0))) ** 0.25"),
     ),
-    ("3.6", "the two penalties taken as equal", (SCALE, "c = 1")),
+    ("3.6", "the two sides out of balance", (SCALE, "c = 1")),
+    ("3.6", "the two sides out of balance", (SCALE, "c = (reg_items / reg_users) ** 0.5")),
+    ("3.6", "the two penalties swapped", (SCALE, "c = (reg_users / reg_items) ** 0.25")),
 ]
 
 OTHER_RIGHT_ANSWERS = [

@@ -6,6 +6,7 @@ STOP_SHORT = ("stage / (stages - 1)", "stage / stages")
 WRONG_ANSWERS = [
     ("4.1", "redundant numbers counted", ("[3264, 5.44, 8.16]", "[3300, 5.5, 8.25]")),
     ("4.1", "item vectors taken as known", ("[3264, 5.44, 8.16]", "[2400, 4.0, 6.0]")),
+    ("4.1", "density as a fraction", ("5.44", "0.05")),
     ("4.2", "k ratings taken as too few", (") < k", ") <= k")),
     ("4.2", "items not counted", ("seen.sum(axis=0) < k", "np.zeros(seen.shape[1], bool)")),
     ("4.2", "and for or", ("| short_items", "& short_items")),
@@ -15,6 +16,7 @@ WRONG_ANSWERS = [
     ("4.3", "both faults remain", RESTART, STOP_SHORT),
     ("4.3", "λ falls in equal steps", ("first * (last / first) **", "first + (last - first) *")),
     ("4.4", "fit chosen by the truth", ("ratios[np.argmin(losses)]", "min(ratios)")),
+    ("4.4", "penalty left out of the loss", ("P, Q, reg))", "P, Q, 0))")),
     ("4.4", "scored on seen cells", ("[unseen]", "[~unseen]")),
     ("4.4", "mean for median", ("np.median", "np.mean")),
     ("4.6", "one pass only", ("if core.sum() == before:", "if True:")),
