@@ -1,12 +1,13 @@
 """The checks of problem set 9: real ratings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from mfcore import evaluate_lists
 from mfcore.arrays import Mask, Matrix, Positions, Vector
+from mfcourse.checking.finished import MODELS
 from mfcourse.checking.question import (
     Case,
     FunctionQuestion,
@@ -33,19 +34,29 @@ def _head_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"counts": np.array([2, half, half - 2]), "share": 0.5}
 
 
-def _hold_out_latest(users: Positions, times: Positions, n: int, keep: int = 1) -> Mask:
-    held_out = np.zeros(len(users), dtype=bool)
-    for user in np.unique(users):
-        rows = np.flatnonzero(users == user)
-        oldest_first = rows[np.argsort(times[rows])]
-        held_out[oldest_first[max(keep, len(rows) - n) :]] = True
-    return held_out
+def _films_like(
+    Q: Matrix,
+    counts: Positions,
+    film: int,
+    top_n: int,
+    min_ratings: int,
+    *,
+    by_cosine: bool = True,
+    as_rows: bool = True,
+) -> list[int]:
+    candidates = [i for i in range(len(Q)) if i != film and counts[i] >= min_ratings]
+    likeness = Q @ Q[film] / (np.linalg.norm(Q, axis=1) if by_cosine else 1)
+    best = sorted(candidates, key=lambda i: -likeness[i])[:top_n]
+    return best if as_rows else [candidates.index(i) for i in best]
 
 
-def _latest_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for counts, n in (([3, 1], 1), ([4, 2, 3], 2), ([6, 0, 3, 1, 9, 2], 3), ([12, 7, 8], 4)):
-        users = rng.permutation(np.repeat(np.arange(len(counts)), counts))
-        yield {"users": users, "times": rng.choice(100, len(users), replace=False), "n": n}
+def _like_cases(rng: np.random.Generator) -> Iterator[Case]:
+    # The film's own count comes last: it need not reach min_ratings itself.
+    for n, k, top_n, min_ratings, own in ((5, 3, 2, 2, 9), (6, 3, 8, 3, 1), (40, 4, 12, 5, 5)):
+        counts, film = rng.permutation(n) % 10 + 1, int(rng.integers(n - 1))
+        counts[film], counts[-1] = own, min_ratings  # one film only just qualifies
+        Q = (rng.normal(size=(n, k)) * rng.uniform(0.5, 4, (n, 1))).round(2)
+        yield {"Q": Q, "counts": counts, "film": film, "top_n": top_n, "min_ratings": min_ratings}
 
 
 def _bands(seen: Positions, errors: Vector, edges: list[int]) -> Vector:
@@ -74,7 +85,7 @@ def _mean_ndcg(
     liked: Mask,
     top_n: int,
     *,
-    cap_the_ideal: bool = True,
+    ideal_hits: Callable[[int, int], int] = min,
     count_everyone: bool = False,
 ) -> float:
     gains = 1 / np.log2(2 + np.arange(scores.shape[1]))
@@ -82,7 +93,7 @@ def _mean_ndcg(
     for row, seen, wanted in zip(scores, rated, liked, strict=True):
         order = np.argsort(-row, kind="stable")
         hits = wanted[order[~seen[order]][:top_n]]
-        ideal = gains[: min(top_n, wanted.sum()) if cap_the_ideal else wanted.sum()].sum()
+        ideal = gains[: ideal_hits(top_n, wanted.sum())].sum()
         if wanted.any() or count_everyone:
             values.append(gains[: len(hits)] @ hits / (ideal or 1))
     return float(np.mean(values))
@@ -149,29 +160,30 @@ QUESTIONS = (
     ),
     FunctionQuestion(
         id="9.3",
-        title="Find the bugs in a split",
+        title="Find the bugs: more like this",
         points=4,
-        answer="hold_out_latest",
-        reference=_hold_out_latest,
-        cases=_latest_cases,
+        answer="films_like",
+        reference=_films_like,
+        cases=_like_cases,
+        forbidden=MODELS,
         mistakes=(
             Mistake(
-                "last rows taken as latest",
-                "The rows are in no order of time, so the model would train on the future. "
-                "Sort each user's rows by `times` (lesson 9, 'Where it fails').",
-                lambda users, times, n: _hold_out_latest(users, np.arange(len(users)), n),
+                "one length for all films",
+                "That ranks by the dot product, which favours long vectors. Each row of Q is "
+                "a film, and needs its own length (lesson 9, 'A map of films').",
+                partial(_films_like, by_cosine=False),
             ),
             Mistake(
-                "a user left with no training rating",
-                "Someone with n ratings or fewer loses them all and turns cold. Keep their "
-                "earliest (lesson 9, 'The future is full of strangers').",
-                partial(_hold_out_latest, keep=0),
+                "places among the candidates",
+                "np.argsort numbers the candidates from 0. Turn its places back into rows of "
+                "Q, as the lesson turns them into titles (lesson 9, 'The key in code').",
+                partial(_films_like, as_rows=False),
             ),
             Mistake(
                 "neither bug repaired",
-                "The function never reads `times`, and can take all of a user's ratings "
-                "(lesson 9, 'Where it fails').",
-                lambda users, times, n: _hold_out_latest(users, np.arange(len(users)), n, keep=0),
+                "Print `lengths`: is there one for each film? Then ask what the numbers from "
+                "np.argsort refer to (lesson 9, 'A map of films').",
+                partial(_films_like, by_cosine=False, as_rows=False),
             ),
         ),
     ),
@@ -235,7 +247,13 @@ QUESTIONS = (
                 "an ideal list longer than N",
                 "Even a perfect list has at most top_n hits, however many films the user "
                 "liked (lesson 9, 'Judging a list').",
-                partial(_mean_ndcg, cap_the_ideal=False),
+                partial(_mean_ndcg, ideal_hits=lambda top_n, n_liked: n_liked),
+            ),
+            Mistake(
+                "an ideal list with more hits than liked films",
+                "A user who liked L films can have at most L hits, so the lower sum stops at "
+                "min(N, L) (lesson 9, 'Judging a list').",
+                partial(_mean_ndcg, ideal_hits=lambda top_n, n_liked: top_n),
             ),
             Mistake(
                 "users who liked nothing counted as 0",

@@ -85,6 +85,14 @@ def _blend_undefined(
     return _blend(from_als, from_content, counts, actual, s) if (counts + s).all() else np.nan
 
 
+def _blend_refused(
+    from_als: Vector, from_content: Vector, counts: Positions, actual: Vector, s: float
+) -> float:
+    """The same slip as `_blend_undefined`, when `rmse` meets the NaN and raises."""
+    defined = np.where(counts + s > 0, from_als, np.nan)
+    return _blend(defined, from_content, counts, actual, s)
+
+
 def _blend_cases(rng: np.random.Generator) -> Iterator[Case]:
     for size, s in [(2, 2.0), (5, 0.0), (8, 0.5), (30, 10.0)]:
         counts = rng.integers(1, 12, size)
@@ -219,6 +227,12 @@ QUESTIONS = (
                 "With s = 0, a film with no ratings needs its share set to 0 "
                 '(lesson 10, "A hybrid").',
                 _blend_undefined,
+            ),
+            Mistake(
+                "0 divided by 0, then passed to rmse",
+                "The NaN is n / (n + s) with both at 0. Set that film's share to 0 "
+                '(lesson 10, "A hybrid").',
+                _blend_refused,
             ),
         ),
     ),

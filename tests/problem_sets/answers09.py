@@ -2,8 +2,8 @@
 
 BY_HAND = "by_hand_9_1 = [2 / 3, 2 / 4]"
 DESCENDING = "np.sort(counts)[::-1]"
-UNSORTED = ("rows = rows[np.argsort(times[rows])]", "pass")
-TAKES_ALL = ("held_out[rows[1:][-n:]]", "held_out[rows[-n:]]")
+ONE_LENGTH = ("Q[candidates], axis=1", "Q[candidates]")
+PLACES = ("candidates[best]", "best")
 
 WRONG_ANSWERS = [
     ("9.1", "popularity left out", (BY_HAND, "by_hand_9_1 = [0.33, 0.25]")),
@@ -11,9 +11,9 @@ WRONG_ANSWERS = [
     ("9.2", "films not sorted", (DESCENDING, "counts")),
     ("9.2", "least rated first", (DESCENDING, "np.sort(counts)")),
     ("9.2", "a position for a count", ("int(np.argmax(enough)) + 1", "np.argmax(enough)")),
-    ("9.3", "last rows taken as latest", UNSORTED),
-    ("9.3", "a user left with no training rating", TAKES_ALL),
-    ("9.3", "neither bug repaired", UNSORTED, TAKES_ALL),
+    ("9.3", "one length for all films", ONE_LENGTH),
+    ("9.3", "places among the candidates", PLACES),
+    ("9.3", "neither bug repaired", ONE_LENGTH, PLACES),
     (
         "9.4",
         "popularity counted on held-out ratings",
@@ -38,6 +38,11 @@ WRONG_ANSWERS = [
     ),
     (
         "9.6",
+        "an ideal list with more hits than liked films",
+        ("gains[: liked[u].sum()].sum()", "gains.sum()"),
+    ),
+    (
+        "9.6",
         "users who liked nothing counted as 0",
         ("float(np.mean(values))", "sum(values) / len(scores)"),
     ),
@@ -58,11 +63,10 @@ def head_size(counts, share):
     (
         "9.3",
         """
-def hold_out_latest(users, times, n):
-    same = users[:, None] == users
-    later = (same & (times > times[:, None])).sum(axis=1)
-    earlier = (same & (times < times[:, None])).sum(axis=1)
-    return (later < n) & (earlier > 0)
+def films_like(Q, counts, film, top_n, min_ratings):
+    unit = Q / np.sqrt((Q**2).sum(axis=1, keepdims=True))
+    order = np.argsort(((unit - unit[film]) ** 2).sum(axis=1))
+    return order[(order != film) & (counts[order] >= min_ratings)][:top_n]
 """,
     ),
     (

@@ -24,6 +24,11 @@ WRONG_ANSWERS = [
         ("np.where(counts > 0, counts + s, 1)", "(counts + s)"),
         ("rmse(blend.clip(0.5, 5), actual)", "np.mean((blend.clip(0.5, 5) - actual) ** 2) ** 0.5"),
     ),
+    (
+        "10.4",
+        "0 divided by 0, then passed to rmse",
+        ("np.where(counts > 0, counts + s, 1)", "(counts + s)"),
+    ),
     ("10.6", "shrunk towards 0", ("left_over - X @ prior", "left_over"), ("prior + step", "step")),
     ("10.6", "prior counted twice", ("left_over - X @ prior", "left_over")),
     ("10.6", "one penalty for bias and factors", ("[bias_reg] +", "[reg] +")),
