@@ -80,7 +80,7 @@ def _gains(n_opening: int, rounds: int, n_runs: int, seed: int, fault: str = "")
             values = {"learned": loop.learned, "last": loop.shown[-1:]}.get(fault, loop.shown)
             quality[slots, n] = values.mean()
     gains: Vector = quality[1] - quality[0]
-    return gains
+    return -gains if fault == "reversed" else gains
 
 
 def _opening_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -99,6 +99,8 @@ def _optimistic(ratings: Matrix, bonus: float, fault: str = "") -> list[int]:
         heard = slice(None) if fault == "peeking" else slice(i, i + 1)
         total[heard] = row[heard] + (0 if fault == "forgetting" else total[heard])
         n[heard] += 1
+        if fault == "integers":
+            total = np.trunc(total)
         played.append(i)
     return played
 
@@ -129,6 +131,12 @@ QUESTIONS = (
                 "Both the cost and the gain are differences from the greedy service "
                 "(lesson 11, 'Has it paid for itself?').",
                 [3.72, 4.44],
+            ),
+            Mistake(
+                "rounds counted from the start",
+                "That includes the 10 rounds of exploring. Count only those that repay them "
+                "(lesson 11, 'Has it paid for itself?').",
+                [3.72, 18],
             ),
         ),
     ),
@@ -226,6 +234,12 @@ QUESTIONS = (
                 "(lesson 11, 'Has it paid for itself?').",
                 partial(_gains, fault="last"),
             ),
+            Mistake(
+                "gain reversed",
+                "Subtract the greedy run from the exploring one "
+                "(lesson 11, 'Has it paid for itself?').",
+                partial(_gains, fault="reversed"),
+            ),
         ),
     ),
     WrittenQuestion(id="11.5", title="Advise the owner", points=3, answer="written_11_5"),
@@ -248,6 +262,12 @@ QUESTIONS = (
                 "Add the new rating to the song's sum: the model is fitted to the whole log "
                 "(lesson 11, 'Who chooses the observed cells?').",
                 partial(_optimistic, fault="forgetting"),
+            ),
+            Mistake(
+                "sums kept as integers",
+                "An integer array, such as np.full(n, 3), drops the fraction of each rating put "
+                "in it. Keep the sums as floats (lesson 11, 'The first round, by hand').",
+                partial(_optimistic, fault="integers"),
             ),
             Mistake(
                 "square root left out",

@@ -17,10 +17,13 @@ from mfcourse.checking.question import (
 )
 
 
-def _posterior(reg: float) -> list[float]:
+def _posterior(reg: float, centre: float = 3) -> list[float]:
     """Mean and sd of p for the numbers of question 12.1."""
-    q, r, sigma = np.array([1.0, -0.5]), np.array([2.0, -1.0]), 0.8
+    q, r, sigma = np.array([1.0, -0.5]), np.array([5.0, 2.0]) - centre, 0.8
     return [q @ r / (q @ q + reg), sigma / math.sqrt(q @ q + reg)]
+
+
+_MEAN, _SD = _posterior(0.8**2 / 0.5**2)
 
 
 def _forecast(
@@ -62,12 +65,17 @@ def _multiplier(errors: Vector, sds: Vector, level: float) -> float:
     return _smallest_covering(abs(errors) / sds, level)
 
 
+def _one_too_many(errors: Vector, sds: Vector, level: float) -> float:
+    return float(np.sort(abs(errors) / sds)[min(int(level * len(sds)), len(sds) - 1)])
+
+
 def _multiplier_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # level · n is either exact in binary or far from a whole number.
+    # level · n is either exact in binary or far from a whole number. The sds are powers of two,
+    # so that error / sd * sd is exactly the error, and the definition can be coded as it stands.
     for n, level in (4, 0.5), (5, 0.7), (8, 0.75), (13, 0.9), (24, 0.8), (3, 1.0):
         yield {
             "errors": rng.normal(size=n).round(2),
-            "sds": rng.uniform(0.5, 1.5, n).round(2),
+            "sds": rng.choice([0.25, 0.5, 1.0, 2.0], n),
             "level": level,
         }
 
@@ -78,7 +86,7 @@ QUESTIONS = (
         title="A posterior by hand",
         points=2,
         answer="by_hand_12_1",
-        expected=_posterior(0.8**2 / 0.5**2),
+        expected=[_MEAN, _SD],
         mistakes=(
             Mistake(
                 "λ left out",
@@ -95,6 +103,17 @@ QUESTIONS = (
                 "More noise must mean a larger λ, so σ² goes on top "
                 "(lesson 12, 'What λ was all along').",
                 _posterior(0.5**2 / 0.8**2),
+            ),
+            Mistake(
+                "ratings not centred",
+                "Subtract 3 from each rating first (lesson 12, 'Minh's one number').",
+                _posterior(0.8**2 / 0.5**2, centre=0),
+            ),
+            Mistake(
+                "variance for sd",
+                "The second number is the variance: take its square root "
+                "(lesson 12, 'What λ was all along').",
+                [_MEAN, _SD**2],
             ),
         ),
     ),
@@ -169,6 +188,12 @@ QUESTIONS = (
                 "At least that share must be covered, so round level · n up "
                 "(lesson 12, 'Do the intervals keep their word?').",
                 lambda errors, sds, level: np.sort(abs(errors) / sds)[int(level * len(sds)) - 1],
+            ),
+            Mistake(
+                "one rating too many",
+                "When level · n is a whole number, covering exactly that many is enough "
+                "(lesson 12, 'Do the intervals keep their word?').",
+                _one_too_many,
             ),
         ),
     ),

@@ -7,6 +7,7 @@ SPAWN = "streams = np.random.default_rng(seed).spawn(n_runs)"
 WRONG_ANSWERS = [
     ("11.1", "best slots given away", ("4.4 + 4.2 + 4.0 + 2 * 3.0", "2 * 3.0 + 4.0 + 3.8 + 3.6")),
     ("11.1", "gain measured from the exploring list", ("4.35 - greedy", "4.35 - exploring")),
+    ("11.1", "rounds counted from the start", ("[exploring, 10 *", "[exploring, 10 + 10 *")),
     ("11.2", "repeats counted", ("len(np.unique(recent))", "recent.size")),
     ("11.2", "window ignored", (START, "0")),
     ("11.2", "window one round too long", (START, "max(0, t - window)")),
@@ -29,6 +30,7 @@ WRONG_ANSWERS = [
     ),
     ("11.4", "cost of exploring left out", ("loop.shown.mean()", "loop.learned.mean()")),
     ("11.4", "only the last round counted", ("loop.shown.mean()", "loop.shown[-1]")),
+    ("11.4", "gain reversed", ("quality[1] - quality[0]", "quality[0] - quality[1]")),
     (
         "11.6",
         "learning from unplayed songs",
@@ -36,6 +38,7 @@ WRONG_ANSWERS = [
         ("n[i] += 1", "n += 1"),
     ),
     ("11.6", "earlier ratings forgotten", ("total[i] += row[i]", "total[i] = row[i]")),
+    ("11.6", "sums kept as integers", ("(2, ratings.shape[1])", "(2, ratings.shape[1]), int")),
     ("11.6", "square root left out", ("np.sqrt(n + 1)", "(n + 1)")),
     (
         "11.6",

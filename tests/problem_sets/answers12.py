@@ -10,6 +10,8 @@ WRONG_ANSWERS = [
     ("12.1", "λ left out", (REG, "0")),
     ("12.1", "sds for variances", (REG, "0.8 / 0.5")),
     ("12.1", "λ upside down", (REG, "0.5**2 / 0.8**2")),
+    ("12.1", "ratings not centred", ("1 * 2 + 0.5 * 1", "1 * 5 - 0.5 * 2")),
+    ("12.1", "variance for sd", ("0.8 / denominator**0.5", "0.8**2 / denominator")),
     ("12.2", "neither bug mended", MEAN, SDS_ADDED),
     ("12.2", "factors averaged", MEAN),
     ("12.2", "sds added", SDS_ADDED),
@@ -19,6 +21,11 @@ WRONG_ANSWERS = [
     ("12.3", "errors not measured in sds", (MISSES, "np.abs(errors)")),
     ("12.3", "quantile interpolated", ("misses[needed - 1]", "np.quantile(misses, level)")),
     ("12.3", "count rounded down", ("np.ceil(level * len(misses))", "level * len(misses)")),
+    (
+        "12.3",
+        "one rating too many",
+        ("misses[needed - 1]", "misses[min(int(level * len(misses)), len(misses) - 1)]"),
+    ),
 ]
 
 OTHER_RIGHT_ANSWERS = [
@@ -46,6 +53,13 @@ def honest_multiplier(errors, sds, level):
         """
 def honest_multiplier(errors, sds, level):
     return np.quantile(abs(errors / sds), level, method="inverted_cdf")
+""",
+    ),
+    (
+        "12.3",
+        """
+def honest_multiplier(errors, sds, level):
+    return min(z for z in abs(errors) / sds if np.mean(abs(errors) <= z * sds) >= level)
 """,
     ),
 ]

@@ -32,6 +32,20 @@ def test_the_worked_solution_earns_full_marks_on_another_seed():
     assert (verdict.status, verdict.share, verdict.flag) == ("correct", 1, ""), verdict.message
 
 
+def test_the_first_hint_earns_most_of_the_points():
+    code = """
+def fit_project_model(triples, n_users, n_items):
+    biases = BaselineRecommender().fit(triples, n_users, n_items).factors.scores
+    u, i = triples[:, :2].astype(int).T
+    left = np.column_stack([u, i, triples[:, 2] - biases(u, i)])
+    reg = 0.35 * noise_strength(as_ratings(triples, n_users, n_items))
+    P, Q = als(left, n_users, n_items, n_factors=10, reg=reg, iterations=10)
+    return lambda u, i: biases(u, i) + np.sum(P[u] * Q[i], axis=1)
+"""
+    verdict = verdict_on("12.4", code=code, seed=SEED)
+    assert verdict.share > 0.5 and not verdict.flag, verdict.message
+
+
 def test_the_baseline_is_allowed_and_earns_nothing():
     verdict = verdict_of(fitting(BaselineRecommender))
     assert (verdict.status, verdict.flag) == ("scored", "")
