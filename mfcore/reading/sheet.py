@@ -39,7 +39,7 @@ class Sheet:
                 self.top_line, self.top = line, _trimmed(cells)
                 return
         raise ValueError(
-            f"{self.path} has no ratings: no line has {least} or more cells. "
+            f"{self.path} is empty or not a table: no line has {least} or more cells. "
             "If the cells are parted by an unusual character, pass it as delimiter=."
         )
 

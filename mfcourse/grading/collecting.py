@@ -16,7 +16,7 @@ LARGEST_ARCHIVE = 1_000_000_000  # bytes, unpacked
 MOST_ENTRIES = 20_000
 LARGEST_FILE = 50_000_000
 _DEEPEST_ZIP = 3
-_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "mfcore", "mfcourse"}
+_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -69,6 +69,8 @@ def _open(name: str, size: int, read: Callable[[], bytes], depth: int) -> Iterat
     parts = PurePosixPath(name).parts
     if any(part in _CLUTTER or (part.startswith(".") and part != "..") for part in parts):
         return
+    if {"mfcore", "mfcourse"} & set(parts) and name.endswith((".py", ".npz", ".md")):
+        return  # the library, in a student's zip of their whole folder
     is_zip = name.lower().endswith(".zip") and depth < _DEEPEST_ZIP
     # A zip in a folder is a whole class's download; one inside a zip is a student's.
     largest = LARGEST_ARCHIVE if is_zip and depth == 0 else LARGEST_FILE

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from mfcore.ids import tidy
 from mfcore.reading.cells import find_column, is_number
 from mfcore.reading.sheet import Sheet
 from mfcourse.checking.question import Question
@@ -31,7 +32,7 @@ class OwnMarks:
         self.rows = [self._parse(line, cells) for line, cells in self._sheet.rows(header=True)]
 
     def _parse(self, line: int, cells: list[str]) -> OwnMark:
-        student, label, typed, comment = (cells[n].strip() for n in self._columns)
+        student, label, typed, comment = (str(tidy(cells[n])) for n in self._columns)
         try:
             question = find_question(label.upper().removeprefix("Q").replace(",", "."))
         except ValueError as error:

@@ -40,7 +40,7 @@ def _one_mark(mark: Mark) -> Iterator[str]:
     question, verdict = mark.question, mark.verdict
     earned = "not marked yet" if mark.is_awaited else f"{mark.points:g} of {question.points}"
     how = verdict.status if mark.own is None else "marked by your instructor"
-    yield _tag("h3", f"{question.id} {question.title}: {earned} ({how})")
+    yield _tag("h3", f"{question.id} {question.title} · {earned} ({how})")
     if verdict.message:
         yield _tag("blockquote" if verdict.status == "written" else "pre", verdict.message)
     if mark.comment:

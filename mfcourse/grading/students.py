@@ -113,7 +113,8 @@ def _words(text: str) -> set[str]:
 
 
 def _digits(number: str) -> str:
-    return simplify(number).lstrip("0")  # Excel drops a roster's leading zeros
+    """The same for 0123, for Excel's 123 and for pandas's 123.0."""
+    return simplify(number.removesuffix(".0")).lstrip("0")
 
 
 def _joined(row: list[str], columns: list[int]) -> str:

@@ -95,7 +95,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(
         (CLEAN + "Total,,10.5\n", "line 6: the item is blank"),
         ("Lan,X,999999999\n", "cannot tell"),
         ("user,item,rating\n", "no ratings"),
-        ("", "no ratings"),
+        ("", "is empty"),
         (SURVEY, "read_rating_table"),
     ],
 )
