@@ -31,5 +31,9 @@ def tags(cell: Cell) -> list[str]:
     return list(cell["metadata"].get("tags", []))
 
 
+def alt_text(output: dict[str, Any]) -> str:
+    return str(output.get("metadata", {}).get("image/png", {}).get("alt", ""))
+
+
 def title(notebook: Notebook) -> str:
     return source(notebook["cells"][0]).splitlines()[0].lstrip("# ")

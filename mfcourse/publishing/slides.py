@@ -79,7 +79,7 @@ def _code(cell: Cell) -> str:
         data = output.get("data", {})
         text = "".join(output.get("text") or data.get("text/plain", "")).rstrip()
         if "image/png" in data:
-            alt = html.escape(output["metadata"].get("image/png", {}).get("alt", text))
+            alt = html.escape(notebook_files.alt_text(output))
             png = "".join(data["image/png"]).strip()
             parts.append(f'<img alt="{alt}" src="data:image/png;base64,{png}">')
             has_figure = True

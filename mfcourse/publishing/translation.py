@@ -64,7 +64,8 @@ def _facts(text: str, thousands_mark: str) -> set[str]:
     facts = {*_CODE.findall(text), *_LINK.findall(text)}
     text = _LINK.sub("]", _CODE.sub(" ", text))
     for formula in _FORMULA.findall(text):
-        facts.add(re.sub(r"\\text\{[^}]*\}|\s", "", formula).replace("{,}", "."))
+        bare = re.sub(r"\\text\{[^}]*\}|\s", "", formula)
+        facts.add(bare.replace("{,}", ".").replace(";", ","))  # (0.5, 1) may become (0,5; 1)
     for number in re.findall(r"\d+(?:[.,]\d+)*", _FORMULA.sub(" ", text)):
         facts.add(re.sub(rf"[{thousands_mark}](?=\d{{3}}\b)", "", number).replace(",", "."))
     return facts

@@ -44,6 +44,12 @@ def test_the_site_has_the_api_and_no_solutions(published):
     assert not list(site.rglob("solutions"))
 
 
+def test_figures_keep_their_alt_text(published):
+    (lesson,) = (published / "site").glob("notebooks/**/03-*.html")
+    texts = re.findall(r'<img alt="([^"]*)"', lesson.read_text(encoding="utf-8"))
+    assert texts and all(" " in text for text in texts)
+
+
 def test_a_warning_fails_the_build(tmp_path):
     for folder in ("notebooks", "exercises"):
         (tmp_path / folder).mkdir()
