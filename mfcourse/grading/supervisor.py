@@ -28,7 +28,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "PIP_NO_INDEX": "1",
     "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8",
 }
 
 # On Linux, workers are forked from a process that has done the slow imports once.

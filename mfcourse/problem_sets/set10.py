@@ -177,7 +177,7 @@ QUESTIONS = (
     ),
     FunctionQuestion(
         id="10.3",
-        title="Find the bug: opening week",
+        title="Find the bugs: opening week",
         points=3,
         answer="opening_week",
         reference=_launch,

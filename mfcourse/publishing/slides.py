@@ -94,11 +94,10 @@ def _code(cell: Cell) -> str:
 def _without_asserts(code: str) -> str:
     """Asserts hold the prose to the figures, which the room need not watch."""
     try:
-        statements = ast.parse(code).body
+        asserts = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert)]
     except SyntaxError:  # a cell with IPython's magics
         return code
     lines = code.splitlines()
-    for statement in reversed(statements):
-        if isinstance(statement, ast.Assert):
-            del lines[statement.lineno - 1 : statement.end_lineno]
+    for statement in sorted(asserts, key=lambda node: -node.lineno):
+        del lines[statement.lineno - 1 : statement.end_lineno]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
