@@ -1,25 +1,13 @@
 """Run the benchmarks, us and each peer in turn. Needs the `peers` group, and Linux."""
 
 import argparse
+from importlib import import_module
 
-from benchmarks import classroom, fitting, serving
-
+# The classroom runs first, while the peers' libraries are not yet in memory.
 SECTIONS = {
-    section.__name__: section
-    for section in (
-        fitting.loop,
-        fitting.sgd,
-        fitting.accuracy,
-        fitting.als,
-        fitting.textbook,
-        fitting.scaling,
-        serving.predict,
-        serving.rest,
-        classroom.lessons,
-        classroom.demos,
-        classroom.checks,
-        classroom.grade,
-    )
+    **dict.fromkeys(["lessons", "demos", "checks", "grade"], "classroom"),
+    **dict.fromkeys(["loop", "sgd", "accuracy", "als", "textbook", "scaling"], "fitting"),
+    **dict.fromkeys(["predict", "rest"], "serving"),
 }
 
 
@@ -31,8 +19,9 @@ def main() -> None:
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section is called {unknown.pop()!r}: choose from {', '.join(SECTIONS)}")
     for name in arguments.sections or SECTIONS:
-        print(f"\n{name}: {SECTIONS[name].__doc__}")
-        SECTIONS[name](arguments.seed)
+        section = getattr(import_module(f"benchmarks.{SECTIONS[name]}"), name)
+        print(f"\n{name}: {section.__doc__}")
+        section(arguments.seed)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import nbformat
@@ -16,9 +17,10 @@ from IPython.core.interactiveshell import InteractiveShell
 from nbclient import NotebookClient
 
 from mfcourse.demos.demo import Demo
+from mfcourse.demos.rate_films import RateFilms
 from mfcourse.material import notebooks_in
 from mfcourse.problem_sets import questions_of
-from mfcourse.publishing.notebook_files import read, source, with_source, write
+from mfcourse.publishing.notebook_files import read, source, tags, with_source, write
 
 CLASS_SIZE = 100
 TYPICAL_SET = 3
@@ -38,7 +40,7 @@ def lessons(seed: int) -> None:
 
 
 def demos(seed: int) -> None:
-    """The slowest redraw of each demonstration, as each control in turn goes to its two ends."""
+    """Each demonstration's median and slowest redraw, as each control goes to its two ends."""
     shell = InteractiveShell.instance()
     for path in notebooks_in("notebooks"):
         cells = [source(cell) for cell in read(path)["cells"] if cell["cell_type"] == "code"]
@@ -46,19 +48,24 @@ def demos(seed: int) -> None:
             with contextlib.redirect_stdout(io.StringIO()):
                 shown = shell.run_cell(cell).result
             if isinstance(shown, Demo):
-                moves = [(c, value) for c in shown.controls.values() for value in _ends(c)]
-                slowest = max(_seconds(partial(setattr, c, "value", v)) for c, v in moves)
-                print(f"{path.stem:30} {1000 * slowest:5.0f} ms", flush=True)
+                times = [_seconds(move) for move in _moves(shown)]
+                typical, slowest = 1000 * median(times), 1000 * max(times)
+                print(f"{path.stem:30} {typical:5.0f} ms, at most {slowest:.0f} ms", flush=True)
 
 
-def _ends(control: Any) -> list[Any]:
-    if hasattr(control, "min"):
-        return [control.min, control.max]
-    if options := getattr(control, "options", None):
-        return [option[1] if isinstance(option, tuple) else option for option in options][
-            :: len(options) - 1 or 1
-        ]
-    return [not control.value] if isinstance(control.value, bool) else ["star", "a"]
+def _moves(demo: Demo) -> Iterator[Callable[[], object]]:
+    if isinstance(demo, RateFilms):
+        yield from (demo.rate.click, demo.forget.click, demo.clear.click)
+    for control in demo.controls.values():
+        if hasattr(control, "options"):
+            trait, ends = "index", (0, len(control.options) - 1)
+        elif hasattr(control, "min"):
+            trait, ends = "value", (control.min, control.max)
+        else:
+            trait, ends = "value", (True, False)
+        for end in ends:
+            if getattr(control, trait) != end:
+                yield partial(setattr, control, trait, end)
 
 
 def checks(seed: int) -> None:
@@ -67,7 +74,8 @@ def checks(seed: int) -> None:
         namespace: dict[str, Any] = {"__name__": "__main__"}
         with contextlib.redirect_stdout(io.StringIO()):
             for cell in read(path)["cells"]:
-                if cell["cell_type"] == "code" and 'check("' not in source(cell):
+                is_answer = "solution" not in tags(cell) and 'check("' not in source(cell)
+                if cell["cell_type"] == "code" and is_answer:
                     exec(source(cell), namespace)
             calls = {
                 q.id: partial(exec, f"check({q.id!r})", namespace) for q in questions_of(number)

@@ -14,6 +14,8 @@ from mfcore.sorting import stable_order
 _NUMBERS_PER_PIECE = 131_072
 # Starting a new group of rows costs about as much as this many numbers of padding.
 _PADDING_PER_GROUP = 2_048
+# BLAS shares a larger product among threads, which on a busy machine is many times slower.
+_LARGEST_PRODUCT = 262_144
 
 
 def ridge_step(Q_u: ArrayLike, r_u: ArrayLike, reg: float) -> Vector:
@@ -98,7 +100,7 @@ class RidgeRows:
 
         for batch in self._batches:
             # One product gives both sides of the equations: Q_uᵀ [Q_u | r_u].
-            systems = [(Q_u.mT @ Q_and_r)[..., : k + 1] for Q_u, Q_and_r in map(gather, batch)]
+            systems = [_product(*gather(group))[..., : k + 1] for group in batch]
             P[np.concatenate([group.rows for group in batch])] = _solve_all(systems, reg)
         for group in self._short:
             # With fewer ratings than factors, the same p comes from a smaller system:
@@ -124,6 +126,15 @@ def _group_rows(rows: Positions, columns: Positions, counts: Positions, k: int) 
         real = slots < counts[members, None]
         ratings = np.where(real, by_row.take(first[members, None] + slots, mode="clip"), -1)
         yield _Group(members, ratings, np.where(real, columns[ratings], -1))
+
+
+def _product(A: Stack, B: Stack) -> Stack:
+    """Aᵀ B for each pair of matrices, summed over a stretch of their rows at a time."""
+    step = max(64, _LARGEST_PRODUCT // (A.shape[2] * B.shape[2]))
+    total = A[:, :step].mT @ B[:, :step]
+    for start in range(step, A.shape[1], step):
+        total += A[:, start : start + step].mT @ B[:, start : start + step]
+    return total
 
 
 def _solve_all(systems: list[Stack], reg: float) -> Matrix:

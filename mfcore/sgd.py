@@ -19,7 +19,7 @@ from mfcore.factors import Factors
 from mfcore.sorting import stable_order
 
 # A step on more numbers than this would not fit the processor's cache.
-_NUMBERS_PER_STEP = 8_192
+_NUMBERS_PER_STEP = 16_384
 
 
 def levels(users: Positions, items: Positions) -> Positions:
