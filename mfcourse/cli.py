@@ -113,7 +113,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show
     options = _parser().parse_args(arguments)
     try:
         options.action(options)

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 MOST_NUMBERS = 1_000_000
+_DEEPEST = 20
 
 
-def to_plain(value: Any) -> Any:
+def to_plain(value: Any, depth: int = 0) -> Any:
     """Numbers, text, None, and lists and dicts of them: what JSON can carry."""
+    if depth > _DEEPEST:
+        raise TypeError(f"the result nests lists more than {_DEEPEST} deep")
     if isinstance(value, (np.ndarray, np.generic)):
         if value.size > MOST_NUMBERS:
             raise TypeError(f"the result has {value.size:,} numbers, far more than was asked for")
@@ -21,9 +24,9 @@ def to_plain(value: Any) -> Any:
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, Mapping):
-        return {str(to_plain(key)): to_plain(item) for key, item in value.items()}
+        return {str(to_plain(key)): to_plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, (list, tuple, range)):
-        return [to_plain(item) for item in value]
+        return [to_plain(item, depth + 1) for item in value]
     raise TypeError(
         f"the result holds a {type(value).__name__}, where a number, list or array was expected"
     )

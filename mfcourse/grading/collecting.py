@@ -39,10 +39,12 @@ def collect(submissions: Path, skip: Path) -> Iterator[File]:
         except _ZIP_ERRORS as error:
             raise CourseError(f"{submissions} cannot be read as a zip: {error}") from None
         return
+    skip = skip.resolve()
+    skipping = skip.is_relative_to(submissions.resolve())  # not if it merely holds the submissions
     root = submissions if submissions.is_dir() else submissions.parent
     for path in sorted(submissions.rglob("*")) if submissions.is_dir() else [submissions]:
         name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
-        if path.is_file() and skip.resolve() not in path.resolve().parents:
+        if path.is_file() and not (skipping and skip in path.resolve().parents):
             yield from _open(name, path.stat().st_size, path.read_bytes, depth=0)
 
 

@@ -26,7 +26,7 @@ def split_cells(cells: tuple[str, ...]) -> tuple[list[Statement], dict[int, str]
             with warnings.catch_warnings(action="ignore"):
                 python = TransformerManager().transform_cell(_WRAPPER.sub(r"\1", cell))
                 statements += [_statement(number, node) for node in ast.parse(python).body]
-        except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
+        except Exception as error:  # mostly SyntaxError, but no cell may stop the batch
             faults[number] = f"raised {type(error).__name__}: {error}"
     return statements, faults
 

@@ -48,6 +48,9 @@ HARMLESS = {f"scratch {name}": notebook(after=[code]) for name, code in FAULTS.i
     "starts a process": notebook(after=[SLEEPER]),
 }
 COSTLY = {f"answer {name}": notebook("", "", in_ridge(code)) for name, code in FAULTS.items()} | {
+    "deep result": notebook(
+        "", "", in_ridge("x = []\nfor _ in range(400):\n    x = [x]\nreturn x")
+    ),
     "calls mfcore": notebook("", "", in_ridge(BY_MFCORE)),
     "edits check": notebook(
         "", "", in_ridge("return 0"), before=["import mfcourse\nmfcourse.check = print"]

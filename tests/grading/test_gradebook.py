@@ -103,6 +103,10 @@ def test_own_marks_survive_regrading_in_the_form_that_excel_saves(tmp_path, caps
         grade(folder, out, "--regrade")
 
 
+def test_the_output_folder_may_hold_the_submissions(tmp_path):
+    assert grade(hand_in(tmp_path / "in", {"a.ipynb": notebook()}), tmp_path)[0]["status"] == "ok"
+
+
 def test_an_archive_past_the_limit_is_refused_before_any_work(tmp_path, monkeypatch):
     monkeypatch.setattr(collecting, "LARGEST_ARCHIVE", 10_000)
     hand_in(tmp_path, {"big.zip": zipped({"a.ipynb": bytes(20_000)}), "bad.zip": b"PK"})

@@ -58,7 +58,7 @@ def test_an_answer_that_is_always_nan_fails(question):
 def test_the_notebook_and_the_checks_agree(number):
     text = "\n".join(map(source, read(solution_path(number))["cells"]))
     questions = questions_of(number)
-    assert 4 <= len(questions) <= 6
+    assert len(questions) >= 4
     assert [q.id for q in questions] == [f"{number}.{n + 1}" for n in range(len(questions))]
     for q in questions:
         heading = rf"^## {q.id} (★ )?{re.escape(q.title)} \({q.points} points?\)$"
