@@ -27,6 +27,17 @@ def generated(root: Path) -> Iterator[tuple[Path, Notebook]]:
         yield path.parent / "vi" / path.name, _stamped(translate(notebook, passages))
 
 
+def for_students(lang: str, root: Path = material.ROOT) -> Iterator[tuple[Path, Notebook]]:
+    """Lessons and exercises, by path below `root`.
+
+    In a checkout the exercises are made afresh: somebody may have answered the ones on disk.
+    """
+    fresh = dict(generated(root)) if (root / "solutions").is_dir() else {}
+    for folder in ("notebooks", "exercises"):
+        for path in material.notebooks_in(folder, lang, root):
+            yield path.relative_to(root), fresh.get(path) or notebook_files.read(path)
+
+
 def build(root: Path, force: bool = False) -> list[Path]:
     """Write what is out of date, but nothing over a notebook that somebody has worked in."""
     stale = {}

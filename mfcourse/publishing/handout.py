@@ -6,7 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import mfcore
-from mfcourse import material
+from mfcourse.publishing.build import for_students
+from mfcourse.publishing.notebook_files import as_text
 from mfcourse.requirements import requirements_of
 
 _PACKAGE = Path(__file__).parents[1]
@@ -33,9 +34,8 @@ def write_handout(target: Path, lang: str = "en") -> tuple[int, int]:
 
 def _contents(lang: str) -> Iterator[tuple[Path | str, Path | str]]:
     """(name in the copy, a file to copy or the text to write)."""
-    for folder in ("notebooks", "exercises"):
-        for path in material.notebooks_in(folder, lang):
-            yield path.relative_to(material.ROOT), path
+    for name, notebook in for_students(lang):
+        yield name, as_text(notebook)
     for package in (Path(mfcore.__file__).parent, _PACKAGE):
         for path in sorted(package.rglob("*.*")):
             parts = path.relative_to(package).parts

@@ -13,10 +13,13 @@ def read(path: Path) -> Notebook:
     return notebook
 
 
+def as_text(notebook: Notebook) -> str:
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
 def write(notebook: Notebook, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
-    path.write_text(text + "\n", encoding="utf-8", newline="\n")
+    path.write_text(as_text(notebook), encoding="utf-8", newline="\n")
 
 
 def source(cell: Cell) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from mfcourse import material
 from mfcourse.errors import CourseError
 from mfcourse.publishing import notebook_files
+from mfcourse.publishing.build import for_students
 from mfcourse.publishing.web_assets import installed_folder, mathjax_file
 
 _TEMPLATES = Path(__file__).parent / "templates" / "site"
@@ -50,13 +51,11 @@ def _gather(source: Path, lang: str, root: Path) -> None:
     shutil.copy(mathjax_file(), source / "static")
     shutil.copy(_TEMPLATES / f"index.{lang}.md", source / "index.md")
     shutil.copy(_TEMPLATES / "api.rst", source)
-    for folder in ("notebooks", "exercises"):
-        for path in material.notebooks_in(folder, lang, root):
-            notebook = notebook_files.read(path)
-            for cell in notebook["cells"]:
-                for alt in filter(None, map(notebook_files.alt_text, cell.get("outputs", []))):
-                    cell["metadata"]["mystnb"] = {"image": {"alt": alt}}  # where MyST looks for it
-            notebook_files.write(notebook, source / path.relative_to(root))
+    for name, notebook in for_students(lang, root):
+        for cell in notebook["cells"]:
+            for alt in filter(None, map(notebook_files.alt_text, cell.get("outputs", []))):
+                cell["metadata"]["mystnb"] = {"image": {"alt": alt}}  # where MyST looks for it
+        notebook_files.write(notebook, source / name)
 
 
 def _run_sphinx(source: Path, built: Path, lang: str) -> None:

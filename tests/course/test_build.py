@@ -9,7 +9,7 @@ import pytest
 from mfcourse.cli import main
 from mfcourse.errors import CourseError
 from mfcourse.material import ROOT, notebooks_in
-from mfcourse.publishing.build import build, generated
+from mfcourse.publishing.build import build, for_students, generated
 from mfcourse.publishing.exercises import SOLUTION, make_exercise
 from mfcourse.publishing.notebook_files import read, source, tags, with_source, write
 
@@ -62,7 +62,7 @@ def test_a_mistyped_marker_stops_the_build(text):
         make_exercise({"cells": [{"id": "a", "cell_type": "code", "metadata": {}, "source": text}]})
 
 
-def test_build_keeps_a_students_work_unless_forced(tmp_path):
+def test_build_keeps_a_students_work_unless_forced_and_never_hands_it_out(tmp_path):
     for folder in ("notebooks", "solutions"):
         (tmp_path / folder).mkdir()
         shutil.copy(notebooks_in(folder)[0], tmp_path / folder)
@@ -74,6 +74,7 @@ def test_build_keeps_a_students_work_unless_forced(tmp_path):
     with pytest.raises(CourseError, match="has been edited"):
         build(tmp_path)
     assert read(exercise) == worked
+    assert dict(for_students("en", tmp_path))[exercise.relative_to(tmp_path)] == fresh
     build(tmp_path, force=True)
     assert read(exercise) == fresh
 
