@@ -12,7 +12,7 @@ from mfcore.ratings import Ratings
 from mfcore.ridge import RidgeRows
 from mfcore.triples import Triples, as_ratings
 
-# A schedule that ends on the textbook's λ. The lessons spend 40 iterations on each value.
+# A schedule that ends on the textbook's λ. Give each value 20 to 40 iterations.
 FALLING_REG = (8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.1)
 
 

@@ -1,6 +1,6 @@
 """Notebooks that students have saved must grade in every later release.
 
-stored/format-1 holds each problem set as version 1.0.0 handed it out, solved by a model that
+stored/format-1 holds each problem set in the format of version 1.0.0, solved by a model that
 had seen only the statements. Never edit those files: add a folder for a new format.
 """
 
