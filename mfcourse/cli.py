@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mfcourse.errors import CourseError
 from mfcourse.grading.command import add_grade_options, grade
-from mfcourse.material import LANGUAGES
+from mfcourse.language import LANGUAGES
 
 
 def init(options: argparse.Namespace) -> None:
@@ -74,21 +74,34 @@ def refresh(options: argparse.Namespace) -> None:
 
 
 def build(options: argparse.Namespace) -> None:
-    """For authors, in a checkout: generate exercises/, their checks and the vi/ notebooks."""
+    """For authors, in a checkout: generate exercises/, their checks and the other editions."""
     from mfcourse.publishing.build import build
 
     print(f"Wrote {len(build(Path.cwd(), options.force))} files.")
 
 
+def extract(options: argparse.Namespace) -> None:
+    """For translators: add today's English to the .po catalogues, or start a new language's."""
+    from mfcourse.publishing import catalogues
+
+    for lang in [options.lang] if options.lang else LANGUAGES[1:]:
+        for part in catalogues.PARTS:
+            catalogue = catalogues.brought_up_to_date(part, lang)
+            catalogues.write_catalogue(catalogue, part, lang)
+            to_do = len(list(catalogues.faults(catalogue, part)))
+            print(f"{catalogues.catalogue_path(part, lang)}: {to_do} of {len(catalogue)} to do")
+
+
 def untranslated(options: argparse.Namespace) -> None:
-    """For translators: print the cells whose Vietnamese is missing, stale or unfaithful."""
+    """For translators: print the Markdown cells whose translation is missing, stale or wrong."""
     from mfcourse.publishing import notebook_files, translation
 
-    for path in map(Path.resolve, options.notebooks):
-        passages = translation.read_passages(translation.translation_path(path))
-        for cell, fault in translation.faults(notebook_files.read(path), passages):
-            print(f"{path.name}, cell {cell['id']}: {fault}", file=sys.stderr)
-            print(translation.header(cell), notebook_files.source(cell), "", sep="\n")
+    for lang in [options.lang] if options.lang else LANGUAGES[1:]:
+        for path in map(Path.resolve, options.notebooks):
+            passages = translation.read_passages(translation.translation_path(path, lang))
+            for cell, fault in translation.faults(notebook_files.read(path), passages, lang):
+                print(f"{path.name}, cell {cell['id']}, {lang}: {fault}", file=sys.stderr)
+                print(translation.header(cell), notebook_files.source(cell), "", sep="\n")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -102,7 +115,7 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(action=action)
         if action is init:
             command.add_argument("--lang", choices=LANGUAGES, default="en", help="the edition")
-        if action in (slides, site):
+        if action in (slides, site, untranslated):
             command.add_argument("--lang", choices=LANGUAGES, help="one edition; by default, all")
         if action is grade:
             add_grade_options(command)
@@ -125,6 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     add(site)("--teaching-notes", action="store_true", help="add them, though they hold answers")
     add(refresh)
     add(build)("--force", action="store_true", help="overwrite notebooks that were edited")
+    add(extract)("--lang", help="a code such as fr; by default, every edition")
     add(untranslated)
     return parser
 

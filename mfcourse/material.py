@@ -6,7 +6,6 @@ from mfcourse.errors import CourseError
 
 _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
-LANGUAGES = ("en", "vi")
 
 
 def notebooks_in(folder: str, lang: str = "en", root: Path = ROOT) -> list[Path]:

@@ -1,14 +1,15 @@
-"""Generating exercises/, the records of the sets, the vi/ notebooks and the start page."""
+"""Generating exercises/, the records of the sets, the other editions and the start page."""
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mfcourse import material
 from mfcourse.checking.plain import difference
 from mfcourse.checking.record import as_bytes, record_name
 from mfcourse.errors import CourseError
+from mfcourse.language import LANGUAGES
 from mfcourse.problem_sets import ProblemSet
 from mfcourse.problem_sets.cells import SOLUTION, code, model_answer
 from mfcourse.problem_sets.sections import blaming
@@ -16,10 +17,10 @@ from mfcourse.publishing import notebook_files
 from mfcourse.publishing.exercises import make_exercise
 from mfcourse.publishing.notebook_files import Notebook, fingerprint
 from mfcourse.publishing.start_page import START, start_page
-from mfcourse.publishing.translation import read_passages, translate, translation_path
+from mfcourse.publishing.translation import translate
 
 
-def generated(root: Path) -> Iterator[tuple[Path, Notebook]]:
+def generated(root: Path, languages: Sequence[str] = LANGUAGES) -> Iterator[tuple[Path, Notebook]]:
     """Each generated notebook as it should be, and where it belongs."""
     english = {
         path: notebook_files.read(path) for path in material.notebooks_in("notebooks", root=root)
@@ -27,10 +28,21 @@ def generated(root: Path) -> Iterator[tuple[Path, Notebook]]:
     for solution in material.notebooks_in("solutions", root=root):
         path = root / "exercises" / solution.name
         english[path] = make_exercise(notebook_files.read(solution))
-        yield path, stamped(english[path])
-    for path, notebook in english.items():
-        passages = read_passages(translation_path(path))
-        yield path.parent / "vi" / path.name, stamped(translate(notebook, passages))
+        if "en" in languages:
+            yield path, stamped(english[path])
+    for lang in (lang for lang in languages if lang != "en"):
+        yield from (edition(notebook, path, lang) for path, notebook in english.items())
+
+
+def edition(english: Notebook, path: Path, lang: str) -> tuple[Path, Notebook]:
+    """A translated lesson keeps the saved output of each cell whose code has not changed."""
+    target, notebook = path.parent / lang / path.name, translate(english, path, lang)
+    is_saved = path.parent.name == "notebooks" and target.exists()
+    saved = {c.get("id"): c for c in notebook_files.read(target)["cells"]} if is_saved else {}
+    for cell in notebook["cells"]:
+        if "outputs" in cell and (old := saved.get(cell["id"])) and code(old) == code(cell):
+            cell.update(outputs=old["outputs"], execution_count=old["execution_count"])
+    return target, stamped(notebook)
 
 
 def for_students(lang: str, root: Path = material.ROOT) -> Iterator[tuple[Path, Notebook]]:
@@ -40,7 +52,7 @@ def for_students(lang: str, root: Path = material.ROOT) -> Iterator[tuple[Path, 
     """
     lessons = material.notebooks_in("notebooks", root=root) if lang == "en" else []
     notebooks = {path: stamped(notebook_files.read(path)) for path in lessons}
-    notebooks |= {p: n for p, n in generated(root) if (p.parent.name == "vi") == (lang == "vi")}
+    notebooks |= dict(generated(root, [lang]))
     for path, notebook in notebooks.items():
         if any(SOLUTION.search(code(c)) or model_answer(c) for c in notebook["cells"]):
             raise CourseError(f"{path} holds solutions, so nothing was published. Move it away.")
@@ -50,7 +62,7 @@ def for_students(lang: str, root: Path = material.ROOT) -> Iterator[tuple[Path, 
 def build(root: Path, force: bool = False) -> list[Path]:
     """Write what is out of date, but nothing over a notebook that somebody has worked in."""
     stale: dict[Path, bytes] = {}
-    start = root / START, stamped(start_page(material.LANGUAGES, root))
+    start = root / START, stamped(start_page(LANGUAGES, root))
     for path, notebook in [*generated(root), start]:
         old = notebook_files.read(path) if path.exists() and not force else None
         if old and is_edited(old):

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from mfcourse.material import LANGUAGES
+from mfcourse.language import LANGUAGES
 from mfcourse.publishing.notebook_files import Cell, Notebook, tags
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -14,6 +14,7 @@ import mfcore
 from mfcourse import material
 from mfcourse.checking.record import RECORDS, from_bytes, record_name
 from mfcourse.errors import CourseError
+from mfcourse.language import LANGUAGES
 from mfcourse.problem_sets import load_sets
 from mfcourse.publishing import notebook_files
 from mfcourse.publishing.build import for_students, is_edited, recorded, stamped
@@ -23,7 +24,8 @@ from mfcourse.requirements import requirements_of
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = _PACKAGE / "publishing" / "templates"
 _FOR_INSTRUCTORS = {"material", "problem_sets", "publishing", "grading", "cli.py", "__main__.py"}
-_READMES = {"en": "README.md", "vi": "README.vi.md"}
+_SUFFIXES = (".py", ".npz", ".md", ".json", ".po")
+_READMES = {lang: f"README.{lang}.md" for lang in LANGUAGES} | {"en": "README.md"}
 # A line "digest name" for each file as it was handed out. Version 1.0 wrote no such list.
 _LIST, _LIST_OF_1_0 = "library/handed-out.txt", _TEMPLATES / "handed-out-1.0.txt"
 
@@ -89,7 +91,7 @@ def _contents(editions: set[str]) -> Iterator[tuple[str, bytes]]:
     for package in (Path(mfcore.__file__).parent, _PACKAGE):
         for path in sorted(package.rglob("*.*")):
             parts = path.relative_to(package).parts
-            if parts[0] not in _FOR_INSTRUCTORS and path.suffix in (".py", ".npz", ".md", ".json"):
+            if parts[0] not in _FOR_INSTRUCTORS and path.suffix in _SUFFIXES:
                 yield "/".join(["library", package.name, *parts]), path.read_bytes()
     project = (_TEMPLATES / "handout.toml").read_text(encoding="utf-8")
     yield "library/pyproject.toml", project.format(version=version("mfcourse")).encode()

@@ -8,13 +8,29 @@ from nbclient.exceptions import CellExecutionError
 
 from mfcourse.demos.my_ratings import as_a_new_student
 from mfcourse.errors import CourseError
-from mfcourse.publishing.notebook_files import METADATA, Cell, tags
+from mfcourse.language import LANGUAGES
+from mfcourse.material import notebooks_in
+from mfcourse.publishing.build import edition, is_edited, stamped
+from mfcourse.publishing.notebook_files import METADATA, Cell, Notebook, as_text, read, tags, write
 from mfcourse.saved_widgets import remove_widgets
 
 
 def refresh(path: Path) -> None:
+    """Run a notebook and save it; if it is one of the lessons, in every language."""
+    _run_and_save(read(path), path)
+    if (path := path.resolve()) in notebooks_in("notebooks"):
+        for lang in LANGUAGES[1:]:
+            target, translated = edition(read(path), path, lang)
+            if target.exists() and is_edited(read(target)):
+                raise CourseError(f"{target} has been edited. Move it away, and run this again.")
+            target.parent.mkdir(exist_ok=True)
+            _run_and_save(translated, target)
+            write(stamped(read(target)), target)
+
+
+def _run_and_save(cells_to_run: Notebook, path: Path) -> None:
     """Save fresh outputs, with no timings, versions or widget state. A failure saves nothing."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = nbformat.reads(as_text(cells_to_run), as_version=4)
     client = NotebookClient(
         notebook,
         kernel_name="python3",

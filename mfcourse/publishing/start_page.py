@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mfcourse import material
 from mfcourse.publishing.notebook_files import METADATA, Cell, Notebook, read, title, with_source
-from mfcourse.publishing.translation import read_passages, translate, translation_path
+from mfcourse.publishing.translation import translate
 
 START = "start.ipynb"
 
@@ -25,7 +25,7 @@ def _page(lang: str, root: Path) -> Cell:
     for path in material.notebooks_in("notebooks", root=root):
         lesson = read(path)
         if lang != "en":
-            lesson = translate(lesson, read_passages(translation_path(path)))
+            lesson = translate(lesson, path, lang)
         number = int(path.name[:2]) if path.name[:2].isdigit() else 0  # 0 is the appendix
         practice = f"[{number}](exercises/{edition}{path.name})" if number else ""
         rows[number] = f"| [{title(lesson)}](notebooks/{edition}{path.name}) | {practice} |"

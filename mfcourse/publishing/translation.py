@@ -1,14 +1,19 @@
-"""The Vietnamese edition: translated prose around the English edition's code and outputs.
+"""A notebook in another language: its prose, and the words in its code.
 
-A translation is a Markdown file in which each passage follows a line such as
+The prose is a Markdown file in which each passage follows a line such as
 `<!-- cell minh 1a2b3c4d -->`: the cell's id, and a hash of the English it translates.
 """
 
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+from babel.numbers import get_group_symbol
+
+from mfcourse.publishing.catalogues import read_catalogue
+from mfcourse.publishing.code_words import with_words
 from mfcourse.publishing.notebook_files import Cell, Notebook, source, with_source
 
 _HEADER = re.compile(r"^(<!-- cell \S+ \w+ -->)\n", re.MULTILINE)
@@ -17,9 +22,9 @@ _FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
 _LINK = re.compile(r"\]\(([^)]+)\)")
 
 
-def translation_path(english: Path) -> Path:
-    """For ROOT/notebooks/x.ipynb, ROOT/translations/vi/notebooks/x.md."""
-    return english.parents[1] / "translations" / "vi" / english.parent.name / f"{english.stem}.md"
+def translation_path(english: Path, lang: str) -> Path:
+    """For ROOT/notebooks/x.ipynb in Vietnamese, ROOT/translations/vi/notebooks/x.md."""
+    return english.parents[1] / "translations" / lang / english.parent.name / f"{english.stem}.md"
 
 
 def header(cell: Cell) -> str:
@@ -32,20 +37,41 @@ def read_passages(path: Path) -> dict[str, str]:
     return {key: text.strip() for key, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 
-def translate(english: Notebook, passages: dict[str, str]) -> Notebook:
-    """The notebook for the vi/ folder. A cell with no current translation stays English."""
+def translate_prose(english: Notebook, passages: dict[str, str], lang: str) -> Notebook:
+    """For the edition's folder. A cell with no current translation stays English."""
 
-    def in_vietnamese(cell: Cell) -> Cell:
+    def translated(cell: Cell) -> Cell:
         text = passages.get(header(cell)) or source(cell)
-        text = re.sub(r"\]\(\.\./(notebooks|exercises)/", r"](../\1/vi/", text)
+        text = re.sub(r"\]\(\.\./(notebooks|exercises)/", rf"](../\1/{lang}/", text)
         return with_source(cell, text.replace("](../", "](../../"))
 
-    cells = [in_vietnamese(c) if c["cell_type"] == "markdown" else c for c in english["cells"]]
+    cells = [translated(c) if c["cell_type"] == "markdown" else c for c in english["cells"]]
     return english | {"cells": cells}
 
 
-def faults(english: Notebook, passages: dict[str, str]) -> Iterator[tuple[Cell, str]]:
-    """Each cell whose translation is missing, out of date or unfaithful, and why."""
+def translate(english: Notebook, path: Path, lang: str) -> Notebook:
+    """Prose and code, for the English notebook that belongs at `path`. It has no outputs yet."""
+    words = _words_of_code(path.parent.name, lang, path.parents[1])
+    notebook = translate_prose(english, read_passages(translation_path(path, lang)), lang)
+    cells, switch = [], f'\n\nfrom mfcourse import use_language\n\nuse_language("{lang}")'
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            code = with_words(source(cell), words)
+            if "mfcourse" in code:  # the first such cell has the imports, which nobody skips
+                code, switch = code + switch, ""
+            cell = with_source(cell, code) | {"outputs": [], "execution_count": None}
+        cells.append(cell)
+    return notebook | {"cells": cells}
+
+
+@cache
+def _words_of_code(part: str, lang: str, root: Path) -> dict[str, str]:
+    catalogue = read_catalogue(part, lang, root)
+    return {str(m.id): str(m.string) for m in catalogue if m.id and m.string and not m.fuzzy}
+
+
+def faults(english: Notebook, passages: dict[str, str], lang: str) -> Iterator[tuple[Cell, str]]:
+    """Each Markdown cell whose translation is missing, out of date or unfaithful, and why."""
     translated_ids = {key.split()[2] for key in passages}
     for cell in english["cells"]:
         if cell["cell_type"] != "markdown":
@@ -54,13 +80,14 @@ def faults(english: Notebook, passages: dict[str, str]) -> Iterator[tuple[Cell, 
             changed = cell["id"] in translated_ids
             yield cell, "the English has changed" if changed else "not translated"
             continue
-        ours, theirs = _facts(source(cell), ","), _facts(passages[header(cell)], ".")
+        ours, theirs = _facts(source(cell), "en"), _facts(passages[header(cell)], lang)
         if ours != theirs:
             yield cell, f"lacks {sorted(ours - theirs)} and adds {sorted(theirs - ours)}"
 
 
-def _facts(text: str, thousands_mark: str) -> set[str]:
+def _facts(text: str, lang: str) -> set[str]:
     """What must survive translation: code, link targets, formulas and numbers."""
+    thousands_mark = get_group_symbol(lang)
     facts = {*_CODE.findall(text), *_LINK.findall(text)}
     text = _LINK.sub("]", _CODE.sub(" ", text))
     for formula in _FORMULA.findall(text):

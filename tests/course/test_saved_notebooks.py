@@ -6,7 +6,8 @@ from itertools import product
 
 import pytest
 
-from mfcourse.material import LANGUAGES, ROOT, notebooks_in
+from mfcourse.language import LANGUAGES
+from mfcourse.material import ROOT, notebooks_in
 from mfcourse.publishing.notebook_files import read, source, tags
 from mfcourse.publishing.start_page import start_page
 
