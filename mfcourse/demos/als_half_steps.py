@@ -12,6 +12,7 @@ from mfcore.arrays import Matrix
 from mfcourse.demos.demo import Demo
 from mfcourse.figures.canvas import BLUE, GREY, RED, number_grid, panels, picture
 from mfcourse.figures.friends import FILMS, NAMES
+from mfcourse.language import _
 
 ITERATIONS = 5
 
@@ -23,16 +24,18 @@ def _labels(names: Sequence[str], symbol: str, factors: Matrix) -> list[str]:
 
 @picture
 def _moment(states: Sequence[ALSState], losses: Sequence[float], step: int) -> tuple[Figure, str]:
-    P, Q, _ = states[step]
-    title = f"The start: small random factors, and a loss of {losses[0]:.3f}"
+    P, Q = states[step][:2]
+    title = _("The start: small random factors, and a loss of {loss:.3f}").format(loss=losses[0])
     if step:
-        move = "Q held, P solved" if step % 2 else "P held, Q solved"
-        title = f"Half-step {step}: {move}; loss {losses[step - 1]:.3f} → {losses[step]:.3f}"
+        held, solved = ("Q", "P") if step % 2 else ("P", "Q")
+        title = _(
+            "Half-step {step}: {held} held, {solved} solved; loss {before:.3f} → {after:.3f}"
+        ).format(step=step, held=held, solved=solved, before=losses[step - 1], after=losses[step])
     figure, (table, curve) = panels(title, 2, 4.2)
 
     predicted = 3 + P @ Q.T
     number_grid(table, predicted, _labels(NAMES, "p", P), _labels(FILMS, "q", Q), decimals=2)
-    table.set_title("stars predicted")
+    table.set_title(_("stars predicted"))
     table.tick_params(labelsize=11)
     if step:
         # Mark the side that has just been solved.
@@ -42,11 +45,11 @@ def _moment(states: Sequence[ALSState], losses: Sequence[float], step: int) -> t
     curve.plot(losses, ":", color=GREY, linewidth=1.4)
     curve.plot(losses[: step + 1], "o-", color=BLUE)
     curve.plot(step, losses[step], "D", color=RED, markersize=10)
-    curve.set(xlabel="half-step", ylabel="loss", ylim=(0, None))
-    return figure, (
-        f"{title}. Left: the factors and the predicted stars, {predicted[1, 1]:.2f} for Minh and "
-        "film B. Right: the loss after each half-step, which never rises."
-    )
+    curve.set(xlabel=_("half-step"), ylabel=_("loss"), ylim=(0, None))
+    return figure, _(
+        "{title}. Left: the factors and the predicted stars, {stars:.2f} for Minh and film B. "
+        "Right: the loss after each half-step, which never rises."
+    ).format(title=title, stars=predicted[1, 1])
 
 
 def step_through(stars: Matrix, reg: float = 0.1) -> Demo:
@@ -54,5 +57,5 @@ def step_through(stars: Matrix, reg: float = 0.1) -> Demo:
     ratings = Ratings.from_matrix(stars - 3)
     states = list(als_steps(ratings, n_factors=1, reg=reg, iterations=ITERATIONS))
     losses = [loss(ratings, *state) for state in states]
-    slider = widgets.IntSlider(5, min=0, max=len(states) - 1, description="half-step")
+    slider = widgets.IntSlider(5, min=0, max=len(states) - 1, description=_("half-step"))
     return Demo(partial(_moment, states, losses), {"step": slider})

@@ -10,6 +10,7 @@ from mfcore.arrays import Matrix
 from mfcourse.demos.demo import Demo
 from mfcourse.figures.canvas import RED, Picture, number_grid, panels, picture
 from mfcourse.figures.friends import FILMS, NAMES
+from mfcourse.language import _
 
 CHOICES = ("?", "1", "2", "3", "4", "5")
 REGS = (0.01, 0.1, 0.5, 1.0, 2.0, 3.0, 5.0)
@@ -19,7 +20,7 @@ def predicted_stars(stars: Matrix, reg: float) -> Matrix:
     """Every cell, by ALS with one factor on the stars less 3."""
     seen = ~np.isnan(stars)
     if not seen.any():
-        raise ValueError("The table is empty: give at least one rating.")
+        raise ValueError(_("The table is empty: give at least one rating."))
     P, Q = als(Ratings.from_matrix(stars - 3), n_factors=1, reg=reg, iterations=100)
     # `als` leaves an unrated row at its random start; the lesson's ridge step gives it 0.
     P[~seen.any(axis=1)], Q[~seen.any(axis=0)] = 0, 0
@@ -29,14 +30,18 @@ def predicted_stars(stars: Matrix, reg: float) -> Matrix:
 @picture
 def _tables(stars: Matrix, reg: float) -> tuple[Figure, str]:
     predicted = predicted_stars(stars, reg)
-    title = f"With λ = {reg:g}, ALS predicts {predicted[1, 1]:.2f} stars for Minh and film B"
+    title = _("With λ = {reg:g}, ALS predicts {stars:.2f} stars for Minh and film B").format(
+        reg=reg, stars=predicted[1, 1]
+    )
     figure, (left, right) = panels(title, 2, 4.0)
     number_grid(left, stars, NAMES, FILMS)
     number_grid(right, predicted, NAMES, FILMS, decimals=2)
     right.add_patch(Rectangle((0.5, 0.5), 1, 1, fill=False, edgecolor=RED, linewidth=4))
-    left.set_title("stars given")
-    right.set_title("stars predicted, k = 1")
-    return figure, f"The table of ratings beside the table of predictions. {title}."
+    left.set_title(_("stars given"))
+    right.set_title(_("stars predicted, k = 1"))
+    return figure, _("The table of ratings beside the table of predictions. {title}.").format(
+        title=title
+    )
 
 
 def edit_ratings(stars: Matrix) -> Demo:

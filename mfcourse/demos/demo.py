@@ -7,9 +7,8 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from mfcourse.figures.canvas import Picture
+from mfcourse.language import _
 from mfcourse.saved_widgets import widget_output
-
-_HOW_TO_WAKE = "*No controls, or no response? Run the cells above, and then this one.*"
 
 
 class Demo:
@@ -40,7 +39,7 @@ class Demo:
         self.picture = self._draw(**{name: c.value for name, c in self.controls.items()})
         self.image.value, self.message.value = self.picture.png, ""
 
-    def _on_change(self, _: object) -> None:
+    def _on_change(self, _change: object) -> None:
         try:
             self._redraw()
         except ValueError as error:
@@ -51,14 +50,15 @@ class Demo:
         still, about_still = self.picture._repr_mimebundle_()
         live, about_live = widget_output(self._box)
         display(still | live, metadata=about_still | about_live, raw=True)
-        display({"text/markdown": _HOW_TO_WAKE}, raw=True)
+        hint = _("No controls, or no response? Run the cells above, and then this one.")
+        display({"text/markdown": f"*{hint}*"}, raw=True)
 
 
 def _show_value_in_label(slider: Any) -> None:
     """Its own box can be typed in, and would then show a value that the slider does not have."""
     name, slider.readout = slider.description, False
 
-    def relabel(_: object = None) -> None:
+    def relabel(_change: object = None) -> None:
         slider.description = f"{name} = {slider.label}"
 
     slider.observe(relabel, "label")

@@ -8,6 +8,7 @@ from mfcore.algorithms.sgd import descend
 from mfcourse.demos.demo import Demo
 from mfcourse.figures.canvas import Picture
 from mfcourse.figures.full_recommender import TOP_OF_CHART, rate_curves
+from mfcourse.language import _
 
 RATES = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0)
 _DEFAULTS = MatrixFactorizationRecommender()
@@ -27,7 +28,7 @@ def training_errors(ratings: Ratings, lr: float) -> list[float]:
             errors.append(float(np.sqrt(np.mean((ratings.values - factors.scores(*cells)) ** 2))))
             if len(errors) > _DEFAULTS.epochs or not errors[-1] < TOP_OF_CHART:
                 return errors
-            factors, _ = next(epochs)
+            factors = next(epochs)[0]
 
 
 def learning_rate_demo(ratings: Ratings) -> Demo:
@@ -37,9 +38,13 @@ def learning_rate_demo(ratings: Ratings) -> Demo:
     def draw(lr: float) -> Picture:
         errors = training_errors(ratings, lr)
         if errors[-1] < TOP_OF_CHART:
-            title = f"At lr = {lr:g} the training error ends at {errors[-1]:.2f}"
+            title = _("At lr = {lr:g} the training error ends at {last:.2f}").format(
+                lr=lr, last=errors[-1]
+            )
         else:
-            title = f"At lr = {lr:g} SGD diverges: off the chart in epoch {len(errors) - 1}"
+            title = _("At lr = {lr:g} SGD diverges: off the chart in epoch {epoch}").format(
+                lr=lr, epoch=len(errors) - 1
+            )
         return rate_curves(title, lr, errors, _DEFAULTS.lr, default)
 
     return Demo(draw, {"lr": widgets.SelectionSlider(options=RATES, value=0.3, description="lr")})

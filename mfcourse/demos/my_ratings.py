@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from mfcore.data.ids import Id
+from mfcourse.language import _
 
 _FOLDER = "MFCOURSE_RATINGS_FOLDER"
 
@@ -28,7 +29,11 @@ class MyRatings:
             kept = json.loads(self.path.read_bytes())
             earlier, self.stars = dict(kept["sample"]), dict(kept["stars"])
         except (ValueError, KeyError, TypeError) as error:
-            raise ValueError(f"{self.path} is damaged ({error}): mend or delete it.") from None
+            raise ValueError(
+                _("{path} is damaged ({error}): mend or delete it.").format(
+                    path=self.path, error=error
+                )
+            ) from None
         for title in earlier.keys() - sample.keys():
             if self.stars.get(title) == earlier[title]:
                 del self.stars[title]

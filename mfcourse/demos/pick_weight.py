@@ -10,6 +10,7 @@ from mfcore.arrays import Positions, Vector
 from mfcourse.demos.demo import Demo
 from mfcourse.figures.canvas import Picture
 from mfcourse.figures.implicit_feedback import one_list
+from mfcourse.language import N_, _
 
 PEOPLE = {
     "Studio Ghibli": (
@@ -17,8 +18,8 @@ PEOPLE = {
         "My Neighbor Totoro (Tonari no Totoro) (1988)",
         "Princess Mononoke (Mononoke-hime) (1997)",
     ),
-    "horror": ("Alien (1979)", "The Shining (1980)", "Psycho (1960)"),
-    "cartoons": ("Toy Story (1995)", "Finding Nemo (2003)", "Shrek (2001)"),
+    N_("horror"): ("Alien (1979)", "The Shining (1980)", "Psycho (1960)"),
+    N_("cartoons"): ("Toy Story (1995)", "Finding Nemo (2003)", "Shrek (2001)"),
 }
 
 
@@ -33,8 +34,10 @@ class DragTheWeight(Demo):
     ) -> None:
         self._picks, self._scores = picks, scores
         controls = {
-            "c": widgets.SelectionSlider(options=list(weights), description="weight c"),
-            "taste": widgets.Dropdown(options=list(PEOPLE), description="a fan of"),
+            "c": widgets.SelectionSlider(options=list(weights), description=_("weight c")),
+            "taste": widgets.Dropdown(
+                options=[(_(taste), taste) for taste in PEOPLE], description=_("a fan of")
+            ),
         }
         super().__init__(self._list_for, controls)
 

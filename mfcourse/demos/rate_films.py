@@ -11,6 +11,7 @@ from mfcourse.demos.demo import Demo
 from mfcourse.demos.my_ratings import MyRatings
 from mfcourse.figures.canvas import Picture
 from mfcourse.figures.real_ratings import two_lists
+from mfcourse.language import _
 from mfcourse.movielens import MovieLens
 
 POPULARITY_WEIGHT = 0.3
@@ -25,14 +26,16 @@ class RateFilms(Demo):
         self._movielens, self._kept = movielens, MyRatings(sample)
         self.ratings = self._kept.stars
         self._model, self._baseline = model, BaselineRecommender().fit(model.ratings)
-        self.words = widgets.Text(placeholder="Type a title, press Enter", continuous_update=False)
+        self.words = widgets.Text(
+            placeholder=_("Type a title, press Enter"), continuous_update=False
+        )
         self.found = widgets.Dropdown(options=movielens.search(""))
-        self.stars = widgets.FloatSlider(4, min=0.5, max=5, step=0.5, description="stars")
-        self.rated = widgets.Dropdown(description="you rated", layout={"width": "600px"})
+        self.stars = widgets.FloatSlider(4, min=0.5, max=5, step=0.5, description=_("stars"))
+        self.rated = widgets.Dropdown(description=_("you rated"), layout={"width": "600px"})
         self.all_ratings = widgets.HTML()
-        self.rate = widgets.Button(description="Rate", button_style="primary")
-        self.forget = widgets.Button(description="Remove")
-        self.clear = widgets.Button(description="Remove all")
+        self.rate = widgets.Button(description=_("Rate"), button_style="primary")
+        self.forget = widgets.Button(description=_("Remove"))
+        self.clear = widgets.Button(description=_("Remove all"))
 
         self.words.observe(self._search, "value")
         self.rate.on_click(self._rate)
@@ -57,22 +60,22 @@ class RateFilms(Demo):
         self.plain = stranger.recommend(10, popularity_weight=POPULARITY_WEIGHT)
         return two_lists(self.mine, self.plain, len(self.ratings))
 
-    def _search(self, _: object) -> None:
+    def _search(self, _event: object) -> None:
         titles = self._movielens.search(self.words.value)
         self.found.options = titles
         self.found.index = 0 if titles else None
-        self.message.value = "" if titles else "No such title. The films end in 2016."
+        self.message.value = "" if titles else _("No such title. The films end in 2016.")
 
-    def _rate(self, _: object) -> None:
+    def _rate(self, _event: object) -> None:
         if self.found.value is not None:
             self.ratings[self.found.value] = self.stars.value
             self._keep_and_redraw()
 
-    def _forget(self, _: object) -> None:
+    def _forget(self, _event: object) -> None:
         self.ratings.pop(self.rated.value, None)
         self._keep_and_redraw()
 
-    def _clear(self, _: object) -> None:
+    def _clear(self, _event: object) -> None:
         self.ratings.clear()
         self._keep_and_redraw()
 
@@ -81,6 +84,6 @@ class RateFilms(Demo):
         try:
             self._kept.save()  # first, in case the kernel is stopped while it draws
         except OSError as error:
-            problem = f"Your ratings could not be kept for next time: {error}"
+            problem = _("Your ratings could not be kept for next time: {error}").format(error=error)
         self._redraw()
         self.message.value = problem

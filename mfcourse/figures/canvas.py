@@ -2,9 +2,9 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
@@ -18,6 +18,7 @@ from PIL import Image
 
 from mfcore.arrays import Matrix
 from mfcourse.figures.plotted import where_marks_lie
+from mfcourse.language import _
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
@@ -57,7 +58,7 @@ class Picture:
     def __repr__(self) -> str:
         return f"<Figure: {self.title}>"
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
         data = {"image/png": base64.b64encode(self.png).decode(), "text/plain": repr(self)}
         plotted = " ".join(f"{number:z.2f}" for number in self.plotted)
         return data, {"image/png": {"alt": self.alt}, "plotted": plotted}
@@ -70,7 +71,7 @@ def picture(draw: Callable[_Arguments, tuple[Figure, str]]) -> Callable[_Argumen
     def styled(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Picture:
         with mpl.rc_context(_STYLE):
             figure, alt = draw(*args, **kwargs)
-            pixels, _ = FigureCanvasAgg(figure).print_to_buffer()
+            pixels = FigureCanvasAgg(figure).print_to_buffer()[0]
         image = Image.frombytes("RGBA", figure.canvas.get_width_height(), pixels).convert("RGB")
         file = io.BytesIO()
         # 256 colours make a saved notebook a third of the size.
@@ -85,7 +86,10 @@ def picture(draw: Callable[_Arguments, tuple[Figure, str]]) -> Callable[_Argumen
 def panels(title: str, n: int, height: float = 4.6, **options: Any) -> tuple[Figure, list[Axes]]:
     """A figure of `n` panels side by side, under a title that states its message."""
     figure = Figure(figsize=(9.6, height), dpi=100, layout="constrained")
-    figure.suptitle(title, parse_math=False)
+    heading = figure.suptitle(title, parse_math=False)
+    # A title that is too long for one line, as a translation may be, is set smaller.
+    width = heading.get_window_extent(FigureCanvasAgg(figure).get_renderer()).width
+    heading.set_fontsize(float(heading.get_fontsize()) * min(1, 0.98 * figure.bbox.width / width))
     return figure, list(figure.subplots(1, n, squeeze=False, **options)[0])
 
 
@@ -99,6 +103,16 @@ def chart(title: str, xlabel: str, ylabel: str, height: float = 4.6) -> tuple[Fi
 def baseline(axes: Axes, level: float, label: str) -> None:
     """A dashed line for the level to beat; it appears in the legend."""
     axes.axhline(level, color=GREY, linestyle="--", linewidth=1.4, label=label, zorder=1)
+
+
+def with_thousands(n: float) -> str:
+    """A whole number, such as 1,000. Where a comma marks decimals, the catalogue leaves it out."""
+    return _("{number:,.0f}").format(number=n)
+
+
+def joined(names: Iterable[str]) -> str:
+    """The names with "and" between them."""
+    return reduce(lambda a, b: _("{first} and {second}").format(first=a, second=b), names)
 
 
 def number_grid(

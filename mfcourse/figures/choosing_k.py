@@ -9,12 +9,13 @@ from matplotlib.patches import Rectangle
 
 from mfcore.arrays import Matrix, Vector
 from mfcourse.figures.canvas import BLUE, GREEN, GREY, ORANGE, RED, baseline, chart, picture
+from mfcourse.language import _
 
 _LOOKS = ((RED, "o-"), (BLUE, "s--"), (GREEN, "^-."))
 
 
 def _against_k(title: str, ylabel: str, ranks: Sequence[int]) -> tuple[Figure, Axes]:
-    figure, axes = chart(title, "number of factors k (log scale)", ylabel)
+    figure, axes = chart(title, _("number of factors k (log scale)"), ylabel)
     axes.set_xscale("log")
     axes.set_xticks(ranks, [str(k) for k in ranks])
     axes.minorticks_off()
@@ -29,34 +30,36 @@ def _ring_lowest(axes: Axes, ranks: Sequence[int], errors: Vector) -> None:
 def plot_seen_and_unseen(
     ranks: Sequence[int], seen: Vector, unseen: Vector, noise: float
 ) -> tuple[Figure, str]:
-    title = f"Past k = {ranks[int(unseen.argmin())]} the fit improves and the predictions get worse"
+    title = _("Past k = {k} the fit improves and the predictions get worse").format(
+        k=ranks[int(unseen.argmin())]
+    )
     figure, axes = _against_k(title, "RMSE", ranks)
-    axes.plot(ranks, seen, "s--", color=ORANGE, label="seen cells, against the noisy ratings")
-    axes.plot(ranks, unseen, "o-", color=BLUE, label="unseen cells, against the truth")
-    baseline(axes, noise, "size of the noise")
+    axes.plot(ranks, seen, "s--", color=ORANGE, label=_("seen cells, against the noisy ratings"))
+    axes.plot(ranks, unseen, "o-", color=BLUE, label=_("unseen cells, against the truth"))
+    baseline(axes, noise, _("size of the noise"))
     _ring_lowest(axes, ranks, unseen)
     axes.set_ylim(0)
     axes.legend()
-    return figure, (
-        "RMSE against k. On seen cells it falls all the way, to below the noise. On unseen "
-        "cells it falls steeply to a minimum at the true rank and then rises."
+    return figure, _(
+        "RMSE against k. On seen cells it falls all the way, to below the noise. On unseen cells "
+        "it falls steeply to a minimum at the true rank and then rises."
     )
 
 
 @picture
 def plot_bias_and_variance(ranks: Sequence[int], parts: Matrix) -> tuple[Figure, str]:
     """`parts` has a row (bias², variance) for each k."""
-    title = "Too few factors cost bias; too many cost variance"
-    figure, axes = chart(title, "number of factors k", "mean squared error on unseen cells")
+    title = _("Too few factors cost bias; too many cost variance")
+    figure, axes = chart(title, _("number of factors k"), _("mean squared error on unseen cells"))
     names, (bias, variance) = [str(k) for k in ranks], parts.T
-    axes.bar(names, bias, color=BLUE, label="bias²")
-    tops = axes.bar(names, variance, bottom=bias, color=ORANGE, hatch="//", label="variance")
+    axes.bar(names, bias, color=BLUE, label=_("bias²"))
+    tops = axes.bar(names, variance, bottom=bias, color=ORANGE, hatch="//", label=_("variance"))
     axes.bar_label(tops, [f"{total:.2f}" for total in bias + variance], padding=2)
     axes.set_ylim(0, 1.1 * (bias + variance).max())
     axes.legend()
-    return figure, (
-        "Stacked bars of squared error for each k. The tall bars at small k are almost all "
-        "bias; the bars that grow again at large k are mostly variance."
+    return figure, _(
+        "Stacked bars of squared error for each k. The tall bars at small k are almost all bias; "
+        "the bars that grow again at large k are mostly variance."
     )
 
 
@@ -64,16 +67,18 @@ def plot_bias_and_variance(ranks: Sequence[int], parts: Matrix) -> tuple[Figure,
 def plot_validation(
     ranks: Sequence[int], training: Vector, validation: Vector, truth: Vector, noise: float
 ) -> tuple[Figure, str]:
-    title = f"Validation finds k = {ranks[int(validation.argmin())]} without seeing the truth"
+    title = _("Validation finds k = {k} without seeing the truth").format(
+        k=ranks[int(validation.argmin())]
+    )
     figure, axes = _against_k(title, "RMSE", ranks)
-    axes.plot(ranks, validation, "D-", color=GREEN, label="validation ratings")
-    axes.plot(ranks, training, "s--", color=ORANGE, label="training ratings")
-    axes.plot(ranks, truth, "o:", color=BLUE, label="the truth (unknown in real life)")
-    baseline(axes, noise, "size of the noise")
+    axes.plot(ranks, validation, "D-", color=GREEN, label=_("validation ratings"))
+    axes.plot(ranks, training, "s--", color=ORANGE, label=_("training ratings"))
+    axes.plot(ranks, truth, "o:", color=BLUE, label=_("the truth (unknown in real life)"))
+    baseline(axes, noise, _("size of the noise"))
     _ring_lowest(axes, ranks, validation)
     axes.set_ylim(0)
     axes.legend()
-    return figure, (
+    return figure, _(
         "Three curves of RMSE against k. The validation curve lies above the error against the "
         "truth, but has its minimum at the same k. The training curve only falls."
     )
@@ -82,8 +87,8 @@ def plot_validation(
 @picture
 def plot_k_by_reg(ranks: Sequence[int], regs: Sequence[float], grid: Matrix) -> tuple[Figure, str]:
     """`grid` holds a validation RMSE for each k (row) and λ (column)."""
-    title = "The more spare factors, the larger the best λ (boxed)"
-    figure, axes = chart(title, "λ", "number of factors k")
+    title = _("The more spare factors, the larger the best λ (boxed)")
+    figure, axes = chart(title, "λ", _("number of factors k"))
     image = axes.imshow(grid, cmap="Oranges", origin="lower", aspect="auto")
     for (row, column), error in np.ndenumerate(grid):
         colour = "w" if error > grid.min() + 0.65 * np.ptp(grid) else "k"
@@ -92,10 +97,10 @@ def plot_k_by_reg(ranks: Sequence[int], regs: Sequence[float], grid: Matrix) -> 
         axes.add_patch(Rectangle((column - 0.45, row - 0.42), 0.9, 0.84, fill=False, linewidth=2))
     axes.set_xticks(range(len(regs)), [f"{reg:g}" for reg in regs])
     axes.set_yticks(range(len(ranks)), [str(k) for k in ranks])
-    figure.colorbar(image, label="validation RMSE")
-    return figure, (
-        "A grid of validation errors by k and λ, with the best of each row boxed. The boxes "
-        "move to larger λ as k grows, and at the largest λ the rows are alike."
+    figure.colorbar(image, label=_("validation RMSE"))
+    return figure, _(
+        "A grid of validation errors by k and λ, with the best of each row boxed. The boxes move "
+        "to larger λ as k grows, and at the largest λ the rows are alike."
     )
 
 
@@ -104,15 +109,21 @@ def plot_best_k_by_density(
     ranks: Sequence[int], curves: Mapping[float, Vector], true_rank: int
 ) -> tuple[Figure, str]:
     """`curves` maps a density to the validation RMSE of each k."""
-    title = "One world, three amounts of data: the best k (ringed) grows with the data"
-    figure, axes = _against_k(title, "validation RMSE", ranks)
+    title = _("One world, three amounts of data: the best k (ringed) grows with the data")
+    figure, axes = _against_k(title, _("validation RMSE"), ranks)
     for (density, errors), (colour, style) in zip(curves.items(), _LOOKS, strict=True):
-        axes.plot(ranks, errors, style, color=colour, label=f"{density:.0%} seen")
+        axes.plot(
+            ranks,
+            errors,
+            style,
+            color=colour,
+            label=_("{density:.0%} seen").format(density=density),
+        )
         _ring_lowest(axes, ranks, errors)
-    axes.axvline(true_rank, color=GREY, linestyle=":", label="true rank")
+    axes.axvline(true_rank, color=GREY, linestyle=":", label=_("true rank"))
     axes.set_ylim(0)
     axes.legend(loc="lower left", ncols=4, columnspacing=1)
-    return figure, (
+    return figure, _(
         "Validation RMSE against k at three densities. The minimum moves to larger k as the "
         "density rises, and stays below the true rank."
     )

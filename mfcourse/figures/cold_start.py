@@ -8,43 +8,47 @@ from matplotlib.figure import Figure
 
 from mfcore.arrays import Mask, Matrix, Vector
 from mfcourse.figures.canvas import BLUE, GREY, ORANGE, RED, baseline, chart, panels, picture
+from mfcourse.language import _
 
 
 def against_truth(axes: Axes, truth: Vector, predicted: Vector, limit: float) -> None:
     """A dot for each cell. Perfect predictions would lie on the diagonal."""
     ends = (-limit, limit)
-    axes.plot(ends, ends, color=GREY, linestyle=":", linewidth=1.4, label="perfect")
+    axes.plot(ends, ends, color=GREY, linestyle=":", linewidth=1.4, label=_("perfect"))
     axes.plot(truth, predicted, ".", color=BLUE, markersize=5, alpha=0.6)
-    axes.set(xlabel="true value", ylabel="prediction", xlim=ends, ylim=ends)
+    axes.set(xlabel=_("true value"), ylabel=_("prediction"), xlim=ends, ylim=ends)
     axes.legend(loc="upper left")
 
 
 @picture
 def loss_of_one_user(grid: Vector, losses: Mapping[str, Vector]) -> tuple[Figure, str]:
     """One panel for each named curve of loss against p."""
-    title = "With no rating, only the penalty says where p should be"
+    title = _("With no rating, only the penalty says where p should be")
     figure, row = panels(title, len(losses), sharey=True)
     lowest = []
     for axes, (name, loss) in zip(row, losses.items(), strict=True):
         best = grid[loss.argmin()]
         axes.plot(grid, loss)
         axes.plot(best, loss.min(), "o", color=RED, markersize=9, clip_on=False, zorder=3)
-        lowest.append(f"{name}: lowest at p = {best:z.2f}".replace("-", "−"))
-        axes.set(title=lowest[-1], xlabel="the newcomer's p", ylim=(0, 4))
-    row[0].set_ylabel("the newcomer's share of the loss")
-    return figure, f"Bowls of loss against p, shallow without a rating. {'; '.join(lowest)}."
+        p = f"{best:z.2f}".replace("-", "−")
+        lowest.append(_("{name}: lowest at p = {p}").format(name=name, p=p))
+        axes.set(title=lowest[-1], xlabel=_("the newcomer's p"), ylim=(0, 4))
+    row[0].set_ylabel(_("the newcomer's share of the loss"))
+    return figure, _("Bowls of loss against p, shallow without a rating. {listed}.").format(
+        listed="; ".join(lowest)
+    )
 
 
 @picture
 def old_and_new(truth: Matrix, predicted: Matrix, unseen: Mask, n_old: int) -> tuple[Figure, str]:
     """The unseen cells of the last ten old users, and of the new users."""
-    figure, row = panels("The same model knows the old users, and nothing about the new", 2)
-    groups = {"ten old users": slice(n_old - 10, n_old), "the new users": slice(n_old, None)}
+    figure, row = panels(_("The same model knows the old users, and nothing about the new"), 2)
+    groups = {_("ten old users"): slice(n_old - 10, n_old), _("the new users"): slice(n_old, None)}
     limit = float(np.abs(truth[n_old - 10 :]).max())
     for axes, (name, users) in zip(row, groups.items(), strict=True):
         against_truth(axes, truth[users][unseen[users]], predicted[users][unseen[users]], limit)
         axes.set_title(name)
-    return figure, (
+    return figure, _(
         "Two scatter plots of prediction against true value. For old users the dots lie on the "
         "diagonal. For new users they form a flat band at 0, whatever the true value."
     )
@@ -53,23 +57,25 @@ def old_and_new(truth: Matrix, predicted: Matrix, unseen: Mask, n_old: int) -> t
 @picture
 def fair_comparison(model: Vector, same_cells: Vector, all_cells: Vector) -> tuple[Figure, str]:
     """Three errors in each of several worlds."""
-    title = "On the same cells, ALS and a guess of 0 score alike"
-    figure, axes = chart(title, "world", "RMSE")
+    title = _("On the same cells, ALS and a guess of 0 score alike")
+    figure, axes = chart(title, _("world"), "RMSE")
     worlds = np.arange(1, len(model) + 1)
-    axes.plot(worlds, model, "o", markersize=8, label="ALS, new users")
-    axes.plot(worlds, same_cells, "s", color=RED, mfc="none", ms=15, label="guess 0, new users")
-    axes.plot(worlds, all_cells, "_", color=GREY, ms=24, mew=2, label="guess 0, all users")
+    axes.plot(worlds, model, "o", markersize=8, label=_("ALS, new users"))
+    axes.plot(worlds, same_cells, "s", color=RED, mfc="none", ms=15, label=_("guess 0, new users"))
+    axes.plot(worlds, all_cells, "_", color=GREY, ms=24, mew=2, label=_("guess 0, all users"))
     axes.set(xticks=worlds, ylim=(0, 1.1 * same_cells.max()))
     axes.legend(loc="lower center", ncols=3)
-    return figure, (
-        f"In each of {len(model)} worlds, the error of ALS on new users sits on that of guessing 0 "
-        "for them. The error of guessing 0 for all users lies now above, now below."
-    )
+    return figure, _(
+        "In each of {n} worlds, the error of ALS on new users sits on that of guessing 0 for them. "
+        "The error of guessing 0 for all users lies now above, now below."
+    ).format(n=len(model))
 
 
 def _error_chart(title: str, guess: float) -> tuple[Figure, Axes]:
-    figure, axes = chart(title, "ratings that the newcomer has given", "RMSE on the other items")
-    baseline(axes, guess, "guessing 0")
+    figure, axes = chart(
+        title, _("ratings that the newcomer has given"), _("RMSE on the other items")
+    )
+    baseline(axes, guess, _("guessing 0"))
     axes.set_ylim(0, 1.1 * guess)
     return figure, axes
 
@@ -77,24 +83,24 @@ def _error_chart(title: str, guess: float) -> tuple[Figure, Axes]:
 @picture
 def warming_up(counts: Sequence[int], errors: Vector, old_rmse: float) -> tuple[Figure, str]:
     """The error after each number of ratings; the first count is 0."""
-    figure, axes = _error_chart("The first few ratings remove most of the error", errors[0])
-    axes.plot(counts, errors, "o-", label="fold-in")
-    axes.axhline(old_rmse, color=ORANGE, linestyle=":", label="old users")
+    figure, axes = _error_chart(_("The first few ratings remove most of the error"), errors[0])
+    axes.plot(counts, errors, "o-", label=_("fold-in"))
+    axes.axhline(old_rmse, color=ORANGE, linestyle=":", label=_("old users"))
     axes.legend(loc="center right")
-    return figure, (
-        f"The error falls steeply from {errors[0]:.2f} with no rating, then flattens, reaching "
-        f"{errors[-1]:.2f} at {counts[-1]} ratings. Old users have {old_rmse:.2f}."
-    )
+    return figure, _(
+        "The error falls steeply from {first:.2f} with no rating, then flattens, reaching "
+        "{last:.2f} at {n} ratings. Old users have {old_rmse:.2f}."
+    ).format(first=errors[0], last=errors[-1], n=counts[-1], old_rmse=old_rmse)
 
 
 @picture
 def alike_items(counts: Sequence[int], varied: Vector, alike: Vector) -> tuple[Figure, str]:
     """The error when the rated items are drawn at random, and when they resemble each other."""
-    figure, axes = _error_chart("Ratings of similar items teach less", varied[0])
-    axes.plot(counts, alike, "s-.", color=RED, label="similar items")
-    axes.plot(counts, varied, "o-", color=BLUE, label="random items")
+    figure, axes = _error_chart(_("Ratings of similar items teach less"), varied[0])
+    axes.plot(counts, alike, "s-.", color=RED, label=_("similar items"))
+    axes.plot(counts, varied, "o-", color=BLUE, label=_("random items"))
     axes.legend(loc="center right")
-    return figure, (
+    return figure, _(
         "Two curves of error against the number of ratings. The curve for similar items falls "
         "more slowly than the one for random items."
     )

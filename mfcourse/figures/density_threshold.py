@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from mfcore.arrays import Matrix, Vector
 from mfcourse.figures.canvas import BLUE, GREY, RED, baseline, chart, panels, picture
+from mfcourse.language import _
 
 _DOTS = 1200
 _LOOKS = ((RED, "o", "-"), (BLUE, "s", "-."))
@@ -19,34 +20,36 @@ def scatter_against_truth(axes: Axes, predicted: Vector, truth: Vector) -> None:
     reach = 5 * float(truth.std())
     shown = predicted[::step].clip(-reach, reach)  # wild predictions stay visible, at the edge
     axes.plot(truth[::step], shown, ".", color=BLUE, markersize=4, alpha=0.5)
-    axes.axline((0, 0), slope=1, color="k", linewidth=1, label="perfect")
-    baseline(axes, 0, "guess 0")
+    axes.axline((0, 0), slope=1, color="k", linewidth=1, label=_("perfect"))
+    baseline(axes, 0, _("guess 0"))
     limits = (-1.03 * reach, 1.03 * reach)
-    axes.set(xlabel="true value", ylabel="prediction", xlim=limits, ylim=limits)
+    axes.set(xlabel=_("true value"), ylabel=_("prediction"), xlim=limits, ylim=limits)
     axes.legend(loc="upper left", handlelength=1.2, frameon=True, framealpha=1)
 
 
 @picture
 def plot_either_side(cells: Mapping[float, tuple[Vector, Vector]]) -> tuple[Figure, str]:
     """`cells` maps a density to the predicted and true values of its unseen cells."""
-    figure, axes = panels("Twice the ratings turn a cloud into a line", len(cells))
+    figure, axes = panels(_("Twice the ratings turn a cloud into a line"), len(cells))
     for panel, (density, (predicted, truth)) in zip(axes, cells.items(), strict=True):
         scatter_against_truth(panel, predicted, truth)
-        panel.set_title(f"{density:.0%} seen: a sample of the unseen cells")
-    return figure, (
-        "Two scatter plots of prediction against truth. With fewer ratings the points form a "
-        "wide cloud; with twice as many they lie along the diagonal."
+        panel.set_title(
+            _("{density:.0%} seen: a sample of the unseen cells").format(density=density)
+        )
+    return figure, _(
+        "Two scatter plots of prediction against truth. With fewer ratings the points form a wide "
+        "cloud; with twice as many they lie along the diagonal."
     )
 
 
 @picture
 def plot_threshold(densities: Sequence[float], ratios: Matrix, floor: float) -> tuple[Figure, str]:
     """`ratios` has a row for each world; `floor` is the density that the count asks for."""
-    title = "The error falls off a cliff, and on the cliff the worlds disagree"
-    figure = _curves(title, densities, {"plain ALS": ratios}, floor)
-    return figure, (
-        "Error ratio against density, with a dot for each world. It is above 1 at low density "
-        "and near 0 at high density; the dots spread most widely where it falls."
+    title = _("The error falls off a cliff, and on the cliff the worlds disagree")
+    figure = _curves(title, densities, {_("plain ALS"): ratios}, floor)
+    return figure, _(
+        "Error ratio against density, with a dot for each world. It is above 1 at low density and "
+        "near 0 at high density; the dots spread most widely where it falls."
     )
 
 
@@ -54,9 +57,9 @@ def plot_threshold(densities: Sequence[float], ratios: Matrix, floor: float) -> 
 def plot_moved_threshold(
     densities: Sequence[float], plain: Matrix, falling: Matrix, floor: float
 ) -> tuple[Figure, str]:
-    title = "A falling λ moves the threshold most of the way to the count"
-    figure = _curves(title, densities, {"plain ALS": plain, "falling λ": falling}, floor)
-    return figure, (
+    title = _("A falling λ moves the threshold most of the way to the count")
+    figure = _curves(title, densities, {_("plain ALS"): plain, _("falling λ"): falling}, floor)
+    return figure, _(
         "Two curves of error ratio against density. With a falling λ the error drops below 1 "
         "close to the density that the count of unknowns asks for; plain ALS needs twice that."
     )
@@ -65,14 +68,14 @@ def plot_moved_threshold(
 def _curves(
     title: str, densities: Sequence[float], methods: Mapping[str, Matrix], floor: float
 ) -> Figure:
-    figure, axes = chart(title, "cells seen (%, log scale)", "error ratio on unseen cells", 5)
+    figure, axes = chart(title, _("cells seen (%, log scale)"), _("error ratio on unseen cells"), 5)
     percent = 100 * np.array(densities)
     for (name, ratios), (colour, marker, dash) in zip(methods.items(), _LOOKS, strict=False):
         axes.plot(percent, ratios.T, marker, color=colour, markersize=4, alpha=0.45)
-        label = f"{name}: {len(ratios)} worlds (dots), median"
+        label = _("{name}: {n} worlds (dots), median").format(name=name, n=len(ratios))
         axes.plot(percent, np.median(ratios, axis=0), dash, color=colour, label=label)
-    baseline(axes, 1, "guess 0")
-    axes.axvline(100 * floor, color=GREY, linestyle=":", label="as many ratings as unknowns")
+    baseline(axes, 1, _("guess 0"))
+    axes.axvline(100 * floor, color=GREY, linestyle=":", label=_("as many ratings as unknowns"))
     axes.set(xscale="log", ylim=(0, 2.5))
     axes.set_xticks(percent, [f"{value:g}" for value in percent])
     axes.minorticks_off()
@@ -85,18 +88,20 @@ def plot_density_by_rank(
     densities: Sequence[float], ranks: Sequence[int], maps: Mapping[str, Matrix]
 ) -> tuple[Figure, str]:
     """Each method's map has a row for each rank and a column for each density."""
-    figure, axes = panels("The higher the rank, the more cells we must see", len(maps), sharey=True)
+    figure, axes = panels(
+        _("The higher the rank, the more cells we must see"), len(maps), sharey=True
+    )
     for panel, (name, ratios) in zip(axes, maps.items(), strict=True):
         image = panel.imshow(ratios, cmap="RdBu_r", vmin=0, vmax=2, origin="lower", aspect="auto")
         for (row, column), ratio in np.ndenumerate(ratios):
             colour = "w" if abs(ratio - 1) > 0.6 else "k"
             panel.text(column, row, f"{ratio:.1f}", ha="center", va="center", color=colour)
         panel.set_xticks(range(len(densities)), [f"{100 * density:g}" for density in densities])
-        panel.set(title=name, xlabel="cells seen (%)")
+        panel.set(title=name, xlabel=_("cells seen (%)"))
     axes[0].set_yticks(range(len(ranks)), [str(rank) for rank in ranks])
-    axes[0].set_ylabel("rank of the world, and k")
-    figure.colorbar(image, label="error ratio (1 = guess 0)", ticks=[0, 1, 2], extend="max")
-    return figure, (
+    axes[0].set_ylabel(_("rank of the world, and k"))
+    figure.colorbar(image, label=_("error ratio (1 = guess 0)"), ticks=[0, 1, 2], extend="max")
+    return figure, _(
         "Two grids of error ratios by density and rank. The border between failure and success "
         "moves to higher density as the rank grows, and lies further left with a falling λ."
     )

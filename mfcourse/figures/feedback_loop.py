@@ -7,14 +7,27 @@ from matplotlib.ticker import PercentFormatter
 
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.feedback import Runs
-from mfcourse.figures.canvas import BLUE, GREEN, GREY, ORANGE, RED, baseline, chart, picture
+from mfcourse.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    baseline,
+    chart,
+    picture,
+    with_thousands,
+)
+from mfcourse.language import N_, _, ngettext
 
 _LOOKS = {0: (RED, "-"), 1: (BLUE, "--"), 3: (GREEN, "-.")}
-_BANDS = "round (line: mean of {} runs; band: the middle 80% of them)"
+_BANDS = N_("round (line: mean of {runs} runs; band: the middle 80% of them)")
 
 
 def _name(slots: int) -> str:
-    return f"{slots or 'no'} random slot{'s' if slots > 1 else ''}"
+    if not slots:
+        return _("no random slot")
+    return ngettext("{n} random slot", "{n} random slots", slots).format(n=slots)
 
 
 def _curve(axes: Axes, values: Matrix, slots: int) -> None:
@@ -33,78 +46,91 @@ def _curve(axes: Axes, values: Matrix, slots: int) -> None:
 def plays_against_quality(quality: Vector, plays: Positions, n_best: int) -> tuple[Figure, str]:
     best = np.argsort(-quality)[:n_best]
     missed = best[plays[best] == 0]
-    title = f"{len(missed)} of the {n_best} best songs were never played"
-    figure, axes = chart(title, "the song's true score, averaged over users", "times played")
+    title = _("{missed} of the {n_best} best songs were never played").format(
+        missed=len(missed), n_best=n_best
+    )
+    figure, axes = chart(title, _("the song's true score, averaged over users"), _("times played"))
     others = np.delete(np.arange(len(plays)), missed)
-    axes.scatter(quality[others], plays[others], s=16, color=BLUE, alpha=0.6, label="a song")
-    label = f"one of the best {n_best}, never played"
+    axes.scatter(quality[others], plays[others], s=16, color=BLUE, alpha=0.6, label=_("a song"))
+    label = _("one of the best {n_best}, never played").format(n_best=n_best)
     axes.scatter(quality[missed], plays[missed], s=60, color=RED, marker="x", label=label)
     axes.set_yscale("symlog", linthresh=1, linscale=0.5)
-    axes.set_yticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1,000"])
+    ticks = [0, 1, 10, 100, 1000]
+    axes.set_yticks(ticks, map(with_thousands, ticks))
     axes.legend(loc="upper left")
-    return figure, (
-        f"Plays against true score for {len(plays):,} songs. A few good songs have hundreds of "
-        f"plays. Most songs lie on the line of no plays, among them {len(missed)} of the best."
-    )
+    return figure, _(
+        "Plays against true score for {n:,} songs. A few good songs have hundreds of plays. Most "
+        "songs lie on the line of no plays, among them {missed} of the best."
+    ).format(n=len(plays), missed=len(missed))
 
 
 @picture
 def coverage_by_round(runs: dict[int, Runs], opening: float) -> tuple[Figure, str]:
     figure, axes = chart(
-        "Without random slots, coverage stays near where it began",
-        _BANDS.format(len(runs[0].best)),
-        "share of songs ever played",
+        _("Without random slots, coverage stays near where it began"),
+        _(_BANDS).format(runs=len(runs[0].best)),
+        _("share of songs ever played"),
     )
     for slots in _LOOKS:
         _curve(axes, runs[slots].coverage, slots)
-    baseline(axes, opening, "expected from the opening alone")
+    baseline(axes, opening, _("expected from the opening alone"))
     axes.set_ylim(0, 1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper left")
-    ends = ", ".join(f"{runs[s].coverage[:, -1].mean():.0%} with {_name(s)}" for s in _LOOKS)
-    return figure, f"Coverage by round. From about {opening:.0%}, it reaches {ends}."
+    ends = ", ".join(
+        _("{share:.0%} with {slots}").format(share=runs[s].coverage[:, -1].mean(), slots=_name(s))
+        for s in _LOOKS
+    )
+    return figure, _("Coverage by round. From about {opening:.0%}, it reaches {ends}.").format(
+        opening=opening, ends=ends
+    )
 
 
 @picture
 def quality_by_round(runs: dict[int, Runs]) -> tuple[Figure, str]:
     figure, axes = chart(
-        "One random slot starts behind and overtakes; three stay behind",
-        _BANDS.format(len(runs[0].best)),
-        "true quality of the lists (stars)",
+        _("One random slot starts behind and overtakes; three stay behind"),
+        _(_BANDS).format(runs=len(runs[0].best)),
+        _("true quality of the lists (stars)"),
     )
     for slots in _LOOKS:
         _curve(axes, runs[slots].shown, slots)
-    baseline(axes, runs[0].best.mean(), "perfect lists")
+    baseline(axes, runs[0].best.mean(), _("perfect lists"))
     axes.legend(loc="lower right")
-    ends = ", ".join(f"{runs[s].shown[:, -1].mean():.2f} with {_name(s)}" for s in _LOOKS)
-    return figure, f"List quality rises by round, to {ends}. All stay well below perfect lists."
+    ends = ", ".join(
+        _("{quality:.2f} with {slots}").format(quality=runs[s].shown[:, -1].mean(), slots=_name(s))
+        for s in _LOOKS
+    )
+    return figure, _(
+        "List quality rises by round, to {ends}. All stay well below perfect lists."
+    ).format(ends=ends)
 
 
 @picture
 def learned_against_shown(runs: dict[int, Runs]) -> tuple[Figure, str]:
     figure, axes = chart(
-        "The first random slot teaches most, and every slot has a price",
-        "random slots in a list (bars: the middle 80% of runs)",
-        "true quality in the last round (stars)",
+        _("The first random slot teaches most, and every slot has a price"),
+        _("random slots in a list (bars: the middle 80% of runs)"),
+        _("true quality in the last round (stars)"),
     )
     slots = np.array(list(runs))
     for label, colour, marker, shift, last in (
         (
-            "learned: the model's own top 10",
+            _("learned: the model's own top 10"),
             ORANGE,
             "s--",
             0.04,
             [r.learned for r in runs.values()],
         ),
-        ("shown: what users were given", BLUE, "o-", -0.04, [r.shown for r in runs.values()]),
+        (_("shown: what users were given"), BLUE, "o-", -0.04, [r.shown for r in runs.values()]),
     ):
         values = np.array(last)[:, :, -1]
         low, high = np.percentile(values, [10, 90], axis=1)
         axes.vlines(slots + shift, low, high, color=colour, linewidth=1.2)
         axes.plot(slots + shift, values.mean(axis=1), marker, color=colour, label=label)
-    baseline(axes, runs[0].shown[:, -1].mean(), "no exploration")
+    baseline(axes, runs[0].shown[:, -1].mean(), _("no exploration"))
     axes.legend(loc="lower left")
-    return figure, (
+    return figure, _(
         "Quality in the last round against the number of random slots. The model's own top 10 "
         "improves and levels off. The lists shown are best with one slot, and then get worse."
     )
@@ -113,9 +139,9 @@ def learned_against_shown(runs: dict[int, Runs]) -> tuple[Figure, str]:
 @picture
 def gains_by_case(gains: dict[str, Vector]) -> tuple[Figure, str]:
     figure, axes = chart(
-        "The same random slot can be a gain or a loss",
-        "gain from one random slot (stars a play; dot: a run, bar: the mean)",
-        "the service",
+        _("The same random slot can be a gain or a loss"),
+        _("gain from one random slot (stars a play; dot: a run, bar: the mean)"),
+        _("the service"),
     )
     for row, values in enumerate(gains.values()):
         spread = row + np.linspace(-0.18, 0.18, len(values))
@@ -125,4 +151,6 @@ def gains_by_case(gains: dict[str, Vector]) -> tuple[Figure, str]:
     axes.set_yticks(range(len(gains)), list(gains))
     axes.invert_yaxis()
     means = "; ".join(f"{name}, {values.mean():+.2f}" for name, values in gains.items())
-    return figure, f"The gain from one random slot, a dot for each run. The means are: {means}."
+    return figure, _(
+        "The gain from one random slot, a dot for each run. The means are: {means}."
+    ).format(means=means)

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from mfcourse.figures.canvas import BLUE, GREY, ORANGE, SKY, baseline, chart, picture
+from mfcourse.language import _
 
 TOP_OF_CHART = 30  # stars of RMSE
 
@@ -18,17 +19,21 @@ def learning_curves(
     """Training and validation RMSE by epoch, with the best epoch marked."""
     best = int(np.argmin(validation))
     figure, axes = chart(
-        f"After epoch {best} only the training error improves", "epoch", "RMSE (stars)"
+        _("After epoch {best} only the training error improves").format(best=best),
+        _("epoch"),
+        _("RMSE (stars)"),
     )
-    baseline(axes, biases_only, "biases only, validation")
-    axes.plot(validation, "o-", color=ORANGE, markevery=[best], markersize=10, label="validation")
-    axes.plot(train, "-.", color=BLUE, label="training")
+    baseline(axes, biases_only, _("biases only, validation"))
+    axes.plot(
+        validation, "o-", color=ORANGE, markevery=[best], markersize=10, label=_("validation")
+    )
+    axes.plot(train, "-.", color=BLUE, label=_("training"))
     axes.set_ylim(bottom=0)
     axes.legend(loc="lower left", ncols=3)
-    return figure, (
-        f"RMSE by epoch. The training error falls to {train[-1]:.2f}. The validation error falls "
-        f"to {validation[best]:.2f} at epoch {best}, then rises to {validation[-1]:.2f}."
-    )
+    return figure, _(
+        "RMSE by epoch. The training error falls to {train:.2f}. The validation error falls to "
+        "{lowest:.2f} at epoch {best}, then rises to {last:.2f}."
+    ).format(train=train[-1], lowest=validation[best], best=best, last=validation[-1])
 
 
 @picture
@@ -36,45 +41,50 @@ def rate_curves(
     title: str, lr: float, errors: Sequence[float], default_lr: float, default: Sequence[float]
 ) -> tuple[Figure, str]:
     """The unclipped training RMSE by epoch at one learning rate, beside the default's."""
-    figure, axes = chart(title, "epoch", "training RMSE, unclipped (log scale)", 4.2)
+    figure, axes = chart(title, _("epoch"), _("training RMSE, unclipped (log scale)"), 4.2)
     shown = np.fmin(errors, 100 * TOP_OF_CHART)  # an overflow leaves through the top
     axes.plot(shown, "o-", color=ORANGE, markersize=4, label=f"lr = {lr:g}")
-    axes.plot(default, color=BLUE, linewidth=1.4, label=f"the default, lr = {default_lr:g}")
-    baseline(axes, default[0], "before training")
+    axes.plot(
+        default,
+        color=BLUE,
+        linewidth=1.4,
+        label=_("the default, lr = {default_lr:g}").format(default_lr=default_lr),
+    )
+    baseline(axes, default[0], _("before training"))
     ticks = (0.3, 1, 3, 10, TOP_OF_CHART)
     axes.set(yscale="log", ylim=(0.25, TOP_OF_CHART))
     axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
     axes.yaxis.set_minor_locator(NullLocator())
     axes.legend(loc="upper right")
-    return figure, (
-        f"Training RMSE by epoch. {title}. At lr = {default_lr:g} it falls to {default[-1]:.2f}."
-    )
+    return figure, _(
+        "Training RMSE by epoch. {title}. At lr = {default_lr:g} it falls to {last:.2f}."
+    ).format(title=title, default_lr=default_lr, last=default[-1])
 
 
 @picture
 def clipped_scores(scores: Mapping[int, float], offered: Sequence[int]) -> tuple[Figure, str]:
     """One user's best unclipped scores, by item id, and the items that `recommend` offered."""
     figure, axes = chart(
-        "Above 5 stars the film's id decides, not its score",
-        "film id, best unclipped score first",
-        "unclipped score (stars)",
+        _("Above 5 stars the film's id decides, not its score"),
+        _("film id, best unclipped score first"),
+        _("unclipped score (stars)"),
     )
     items = sorted(scores, key=lambda item: -scores[item])[:10]
-    kinds = ((True, "offered", ORANGE, "/"), (False, "not offered", SKY, ""))
+    kinds = ((True, _("offered"), ORANGE, "/"), (False, _("not offered"), SKY, ""))
     for chosen, name, colour, hatch in kinds:
         places = [n for n, item in enumerate(items) if (item in offered) == chosen]
         heights = [scores[items[n]] for n in places]
         bars = axes.bar(places, heights, color=colour, hatch=hatch, edgecolor=GREY, label=name)
         axes.bar_label(bars, fmt="%.2f", label_type="center", bbox={"color": "w", "pad": 2})
-    baseline(axes, 5, "clipped here")
+    baseline(axes, 5, _("clipped here"))
     axes.set_xticks(range(len(items)), [str(item) for item in items])
     axes.margins(y=0.15)
     axes.legend(loc="upper right", ncols=3)
     above = [item for item in items if scores[item] > 5]
-    return figure, (
-        f"Bars of one user's ten best unclipped scores. Films {above}, best first, lie above 5. "
-        f"The three offered are those with the smallest ids, {list(offered)}."
-    )
+    return figure, _(
+        "Bars of one user's ten best unclipped scores. Films {above}, best first, lie above 5. The "
+        "three offered are those with the smallest ids, {offered}."
+    ).format(above=above, offered=list(offered))
 
 
 @picture
@@ -83,15 +93,15 @@ def als_against_sgd(
 ) -> tuple[Figure, str]:
     """The validation RMSE of each method after 1, 2, … iterations or epochs."""
     figure, axes = chart(
-        "ALS needs fewer rounds; the two end close together",
-        "round (an ALS iteration, or an SGD epoch)",
-        "validation RMSE (stars)",
+        _("ALS needs fewer rounds; the two end close together"),
+        _("round (an ALS iteration, or an SGD epoch)"),
+        _("validation RMSE (stars)"),
     )
-    baseline(axes, biases_only, "biases only")
+    baseline(axes, biases_only, _("biases only"))
     axes.plot(range(1, len(sgd) + 1), sgd, "o-", color=ORANGE, markersize=4, label="SGD")
     axes.plot(range(1, len(als) + 1), als, "s-", color=BLUE, markersize=4, label="ALS")
     axes.legend(loc="center right")
-    return figure, (
-        f"Validation RMSE by round. ALS drops within a few rounds and ends at {als[-1]:.2f}; "
-        f"SGD falls more slowly and ends at {sgd[-1]:.2f}. Biases alone score {biases_only:.2f}."
-    )
+    return figure, _(
+        "Validation RMSE by round. ALS drops within a few rounds and ends at {als:.2f}; SGD falls "
+        "more slowly and ends at {sgd:.2f}. Biases alone score {biases_only:.2f}."
+    ).format(als=als[-1], sgd=sgd[-1], biases_only=biases_only)

@@ -7,28 +7,57 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mfcore.arrays import Vector
-from mfcourse.figures.canvas import BLUE, GREEN, GREY, ORANGE, RED, baseline, chart, picture
+from mfcourse.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    baseline,
+    chart,
+    picture,
+    with_thousands,
+)
+from mfcourse.language import N_, _
 
-# Each model keeps its colour, marker and dash throughout the lesson.
-_LOOKS = {
-    "baseline": (GREY, "--"),
-    "content": (ORANGE, "s-."),
-    "ALS": (BLUE, "^:"),
-    "hybrid": (GREEN, "o-"),
-}
+# The baseline, content, ALS and the hybrid: every `errors` holds them in this order.
+_LOOKS = ((GREY, "--"), (ORANGE, "s-."), (BLUE, "^:"), (GREEN, "o-"))
+
+# MovieLens's genres, listed here for the catalogue.
+_GENRES = (
+    N_("Action"),
+    N_("Adventure"),
+    N_("Animation"),
+    N_("Children"),
+    N_("Comedy"),
+    N_("Crime"),
+    N_("Documentary"),
+    N_("Drama"),
+    N_("Fantasy"),
+    N_("Film-Noir"),
+    N_("Horror"),
+    N_("Musical"),
+    N_("Mystery"),
+    N_("Romance"),
+    N_("Sci-Fi"),
+    N_("Thriller"),
+    N_("War"),
+    N_("Western"),
+)
 
 
-def _draw_model(axes: Axes, name: str, x: Sequence[int], y: Vector) -> None:
-    colour, style = _LOOKS[name]
-    axes.plot(x, y, style, color=colour, label=name, markersize=7)
+def _draw_models(axes: Axes, x: Sequence[int], curves: Mapping[str, Vector]) -> None:
+    """All four models, or the last three."""
+    for (name, y), (colour, style) in zip(curves.items(), _LOOKS[-len(curves) :], strict=True):
+        axes.plot(x, y, style, color=colour, label=name, markersize=7)
 
 
 def _gains(axes: Axes, places: Sequence[object], errors: Mapping[str, Vector]) -> None:
     """How far each model's error is below the baseline's, at evenly spaced places."""
-    baseline(axes, 0, "baseline")
-    for name, error in errors.items():
-        if name != "baseline":
-            _draw_model(axes, name, range(len(places)), errors["baseline"] - error)
+    first, *others = errors
+    baseline(axes, 0, first)
+    gains = {name: errors[first] - errors[name] for name in others}
+    _draw_models(axes, range(len(places)), gains)
     axes.set_xticks(range(len(places)), map(str, places))
     axes.legend(loc="lower left")
 
@@ -36,57 +65,63 @@ def _gains(axes: Axes, places: Sequence[object], errors: Mapping[str, Vector]) -
 @picture
 def genre_tastes(genres: Sequence[str], shared: Vector, own: Vector) -> tuple[Figure, str]:
     """What each genre adds to a rating: for everyone, and for one user."""
-    title = "A user's taste is the shared taste plus their own departure from it"
-    figure, axes = chart(title, "genre", "stars that the genre adds", height=5)
+    title = _("A user's taste is the shared taste plus their own departure from it")
+    figure, axes = chart(title, _("genre"), _("stars that the genre adds"), height=5)
     order = np.argsort(-shared)
-    names, places = [genres[g] for g in order], np.arange(len(order))
+    names, places = [_(genres[g]) for g in order], np.arange(len(order))
     axes.axhline(0, color=GREY, linewidth=1)
-    axes.bar(places, shared[order], color=BLUE, alpha=0.55, label="everyone: $w$")
+    axes.bar(places, shared[order], color=BLUE, alpha=0.55, label=_("everyone: $w$"))
     axes.vlines(places, shared[order], own[order], color=RED, linewidth=1.2)
-    axes.plot(places, own[order], "D", color=RED, label="this user: $w + p_u$")
+    axes.plot(places, own[order], "D", color=RED, label=_("this user: $w + p_u$"))
     axes.set_xticks(places, names, rotation=45, ha="right", rotation_mode="anchor")
     axes.legend(loc="upper right")
-    return figure, (
-        f"Bars of the shared weight of each genre, from {names[0]}, the highest, to {names[-1]}, "
-        "the lowest. A diamond above or below each bar marks one user's weight."
-    )
+    return figure, _(
+        "Bars of the shared weight of each genre, from {first}, the highest, to {last}, the "
+        "lowest. A diamond above or below each bar marks one user's weight."
+    ).format(first=names[0], last=names[-1])
 
 
 @picture
 def switch_over(groups: Sequence[str], errors: Mapping[str, Vector]) -> tuple[Figure, str]:
     """`errors` holds each model's RMSE for each group of films, least rated first."""
-    title = "ALS overtakes content after about two ratings; the blend keeps up with both"
-    figure, axes = chart(title, "ratings of the film in training", "gain over the baseline (RMSE)")
+    title = _("ALS overtakes content after about two ratings; the blend keeps up with both")
+    figure, axes = chart(
+        title, _("ratings of the film in training"), _("gain over the baseline (RMSE)")
+    )
     _gains(axes, groups, errors)
-    return figure, (
+    return figure, _(
         "Gain over the baseline against a film's number of ratings. Content starts highest and "
-        "falls below the baseline at two ratings. ALS stays a little above the baseline. "
-        "The hybrid is on or above both curves."
+        "falls below the baseline at two ratings. ALS stays a little above the baseline. The "
+        "hybrid is on or above both curves."
     )
 
 
 @picture
 def new_user(counts: Sequence[int], errors: Mapping[str, Vector]) -> tuple[Figure, str]:
     """Each model's RMSE after a newcomer has given each number of ratings."""
-    title = "A newcomer's first ratings help the baseline almost as much as the hybrid"
-    figure, axes = chart(title, "ratings that the newcomer has given", "RMSE on their other films")
-    for name, error in errors.items():
-        _draw_model(axes, name, counts, error)
-    axes.legend(loc="upper right")
-    return figure, (
-        "Error against the number of ratings given. The baseline, ALS and the hybrid fall "
-        f"together, the hybrid from {errors['hybrid'][0]:.2f} to {errors['hybrid'][-1]:.2f}. "
-        "Content falls too, but stays above them."
+    title = _("A newcomer's first ratings help the baseline almost as much as the hybrid")
+    figure, axes = chart(
+        title, _("ratings that the newcomer has given"), _("RMSE on their other films")
     )
+    _draw_models(axes, counts, errors)
+    hybrid = list(errors.values())[-1]
+    axes.legend(loc="upper right")
+    return figure, _(
+        "Error against the number of ratings given. The baseline, ALS and the hybrid fall "
+        "together, the hybrid from {first:.2f} to {last:.2f}. Content falls too, but stays above "
+        "them."
+    ).format(first=hybrid[0], last=hybrid[-1])
 
 
 @picture
 def new_system(sizes: Sequence[int], errors: Mapping[str, Vector]) -> tuple[Figure, str]:
     """Each model's RMSE when the whole system has each number of ratings."""
-    title = "In a young system only the blend is clearly ahead of the baseline"
-    figure, axes = chart(title, "ratings in the whole system", "gain over the baseline (RMSE)")
-    _gains(axes, [f"{size:,}" for size in sizes], errors)
-    return figure, (
+    title = _("In a young system only the blend is clearly ahead of the baseline")
+    figure, axes = chart(
+        title, _("ratings in the whole system"), _("gain over the baseline (RMSE)")
+    )
+    _gains(axes, [with_thousands(size) for size in sizes], errors)
+    return figure, _(
         "Gain over the baseline against the size of the system. The hybrid leads throughout. "
         "Content starts level with the baseline and falls behind. ALS stays level with the "
         "baseline until the largest sizes."

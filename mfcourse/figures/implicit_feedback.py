@@ -9,8 +9,9 @@ from matplotlib.patches import Rectangle
 
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.evaluation.results import ListQuality
-from mfcourse.figures.canvas import GREY, ORANGE, chart, number_grid, panels, picture
+from mfcourse.figures.canvas import GREY, ORANGE, chart, joined, number_grid, panels, picture
 from mfcourse.figures.friends import FILMS, NAMES
+from mfcourse.language import _
 
 
 @picture
@@ -19,33 +20,41 @@ def tug_of_war(
 ) -> tuple[Figure, str]:
     """Minh's loss at each weight, with its lowest point marked."""
     figure, axes = chart(
-        "The heavier the pick, the nearer to 1 it pulls Minh's p", "Minh's taste p", "Minh's loss"
+        _("The heavier the pick, the nearer to 1 it pulls Minh's p"),
+        _("Minh's taste p"),
+        _("Minh's loss"),
     )
     grid, lowest = np.linspace(-0.1, 1.2, 1301), []
     for c, style in zip(weights, (":", "-", "--"), strict=True):
         losses = loss(grid, c)
         p = grid[losses.argmin()]
-        (line,) = axes.plot(grid, losses, style, label=f"c = {c:g}: best p = {p:.2f}")
+        (line,) = axes.plot(
+            grid, losses, style, label=_("c = {c:g}: best p = {p:.2f}").format(c=c, p=p)
+        )
         axes.plot(p, losses.min(), "o", markersize=9, color=line.get_color())
-        lowest.append(f"{p:.2f} for c = {c:g}")
+        lowest.append(_("{p:.2f} for c = {c:g}").format(p=p, c=c))
     axes.set_ylim(0, 5)
     axes.legend(loc="upper right")
-    return figure, f"Three parabolas, whose lowest points are at p = {', '.join(lowest)}."
+    return figure, _("Three parabolas, whose lowest points are at p = {listed}.").format(
+        listed=", ".join(lowest)
+    )
 
 
 @picture
 def picks_and_scores(X: Matrix, scores: Matrix) -> tuple[Figure, str]:
     """The friends' picks beside the fitted scores."""
-    figure, (left, right) = panels("Minh's two blanks went in alike, and B comes out ahead", 2, 4)
-    for axes, values, decimals, name in ((left, X, 0, "picks"), (right, scores, 2, "scores")):
+    figure, (left, right) = panels(
+        _("Minh's two blanks went in alike, and B comes out ahead"), 2, 4
+    )
+    for axes, values, decimals, name in ((left, X, 0, _("picks")), (right, scores, 2, _("scores"))):
         number_grid(axes, values, NAMES, FILMS, (0, 1), decimals)
         frame = Rectangle((0.5, 0.5), 2, 1, fill=False, color=ORANGE, linewidth=4, clip_on=False)
         axes.add_patch(frame)
-        axes.set(title=name, xlabel="film")
-    return figure, (
-        f"Two tables, of picks and of scores. Minh has 0 for both B and C in the first. "
-        f"In the second, B scores {scores[1, 1]:.2f} and C scores {scores[1, 2]:z.2f}."
-    )
+        axes.set(title=name, xlabel=_("film"))
+    return figure, _(
+        "Two tables, of picks and of scores. Minh has 0 for both B and C in the first. In the "
+        "second, B scores {b:.2f} and C scores {c:z.2f}."
+    ).format(b=scores[1, 1], c=scores[1, 2])
 
 
 @picture
@@ -55,26 +64,30 @@ def choosing_the_weight(
     """NDCG and variety at each weight of a pick, against the rivals' NDCG."""
     weights, best = list(by_weight), max(by_weight, key=lambda c: by_weight[c].ndcg)
     figure, (left, right) = panels(
-        f"The lists hit most at c = {best:g}, and grow more varied all the way", 2
+        _("The lists hit most at c = {best:g}, and grow more varied all the way").format(best=best),
+        2,
     )
     ndcgs = [quality.ndcg for quality in by_weight.values()]
     variety = [quality.coverage * n_films for quality in by_weight.values()]
     for axes, values, label in (
-        (left, ndcgs, "NDCG at 10"),
-        (right, variety, "different films in all the lists"),
+        (left, ndcgs, _("NDCG at 10")),
+        (right, variety, _("different films in all the lists")),
     ):
-        axes.semilogx(weights, values, marker="o", label="weighted ALS")
-        axes.set(xlabel="weight of a pick, c", ylabel=label, ylim=(0, 1.1 * max(values)))
+        axes.semilogx(weights, values, marker="o", label=_("weighted ALS"))
+        axes.set(xlabel=_("weight of a pick, c"), ylabel=label, ylim=(0, 1.1 * max(values)))
         axes.set_xticks(weights, [f"{c:g}" for c in weights])
         axes.minorticks_off()
     for (name, level), style in zip(to_beat.items(), (":", "--"), strict=True):
         left.axhline(level, color=GREY, linestyle=style, linewidth=1.4, label=name)
     left.legend(loc="lower right")
-    rivals = " and ".join(f"{level:.3f} for {name}" for name, level in to_beat.items())
-    return figure, (
-        f"NDCG rises to {max(ndcgs):.3f} at c = {best:g} and then falls, against {rivals}. "
-        f"The number of different films grows from {variety[0]:.0f} to {variety[-1]:.0f}."
+    rivals = joined(
+        _("{level:.3f} for {name}").format(level=level, name=name)
+        for name, level in to_beat.items()
     )
+    return figure, _(
+        "NDCG rises to {ndcg:.3f} at c = {best:g} and then falls, against {rivals}. The number of "
+        "different films grows from {start:.0f} to {end:.0f}."
+    ).format(ndcg=max(ndcgs), best=best, rivals=rivals, start=variety[0], end=variety[-1])
 
 
 @picture
@@ -82,8 +95,10 @@ def one_list(
     picked: Sequence[str], offered: Sequence[str], counts: Positions, most: int, c: float
 ) -> tuple[Figure, str]:
     """A newcomer's list, best first. Each bar is the film's number of picks, out of `most`."""
-    title = f"With c = {c:g}, the median film on the list has {np.median(counts):.0f} picks"
-    figure, axes = chart(title, "people who picked the film", "the list, best first")
+    title = _("With c = {c:g}, the median film on the list has {median:.0f} picks").format(
+        c=c, median=np.median(counts)
+    )
+    figure, axes = chart(title, _("people who picked the film"), _("the list, best first"))
     # Fixed margins, since working them out would double the time of a redraw.
     figure.set_layout_engine(None)
     figure.subplots_adjust(left=0.05, right=0.98, top=0.84, bottom=0.13)
@@ -91,8 +106,8 @@ def one_list(
     for place, film in enumerate(offered):
         axes.text(0.01 * most, place, _name(film), va="center", size=12, parse_math=False)
     axes.set(xlim=(0, most), ylim=(len(offered) - 0.5, -0.5), yticks=[])
-    axes.set_title(f"Picked: {', '.join(map(_name, picked))}")
-    return figure, f"{title}. Best first: {'; '.join(offered)}."
+    axes.set_title(_("Picked: {films}").format(films=", ".join(map(_name, picked))))
+    return figure, _("{title}. Best first: {films}.").format(title=title, films="; ".join(offered))
 
 
 def _name(title: str) -> str:

@@ -8,21 +8,22 @@ from matplotlib.figure import Figure
 from mfcore.arrays import Vector
 from mfcore.factors import sigmoid
 from mfcourse.figures.canvas import BLUE, GREY, ORANGE, baseline, chart, panels, picture
+from mfcourse.language import _
 
 
 @picture
 def loss_and_pull(margin: float) -> tuple[Figure, str]:
     """BPR's loss and its slope against the margin, with one pair marked."""
-    figure, both = panels("A pair pulls hard until it is in order, and then lets go", 2)
+    figure, both = panels(_("A pair pulls hard until it is in order, and then lets go"), 2)
     d = np.append(np.linspace(-5, 5, 201), margin)
-    curves = {"loss, −ln σ(d)": -np.log(sigmoid(d)), "pull, e = σ(−d)": sigmoid(-d)}
+    curves = {_("loss, −ln σ(d)"): -np.log(sigmoid(d)), _("pull, e = σ(−d)"): sigmoid(-d)}
     for axes, (label, curve) in zip(both, curves.items(), strict=True):
         axes.plot(d[:-1], curve[:-1])
-        axes.plot(margin, curve[-1], "o", color=ORANGE, markersize=11, label="Minh: A against C")
-        axes.axvline(0, color=GREY, linestyle="--", linewidth=1.4, label="a tie")
-        axes.set(xlabel="margin d: pick's score − blank's", ylabel=label)
+        axes.plot(margin, curve[-1], "o", color=ORANGE, markersize=11, label=_("Minh: A against C"))
+        axes.axvline(0, color=GREY, linestyle="--", linewidth=1.4, label=_("a tie"))
+        axes.set(xlabel=_("margin d: pick's score − blank's"), ylabel=label)
     both[1].legend(loc="lower left", fontsize=11, handlelength=1.2)
-    return figure, (
+    return figure, _(
         "Two curves against the margin. The loss falls steeply for negative margins and flattens "
         "towards 0 for positive ones. The pull falls from 1 to 0, and is one half at a tie."
     )
@@ -33,52 +34,59 @@ def cosines_and_weights(
     film: str, others: Sequence[str], cosines: Vector, weights: Vector
 ) -> tuple[Figure, str]:
     """A film's nearest neighbours, with their cosines beside their weights in EASE."""
-    title = "Many films have a like audience, but EASE gives the credit to few"
+    title = _("Many films have a like audience, but EASE gives the credit to few")
     figure, (left, right) = panels(title, 2, sharey=True)
     names = [_short(other) for other in others]
     left.barh(names, cosines, color=ORANGE)
     right.barh(names, weights, color=BLUE)
     left.invert_yaxis()
-    left.set_xlabel("cosine")
-    right.set_xlabel("weight in EASE")
-    figure.supxlabel(f"as evidence for {film}", size=13)
+    left.set_xlabel(_("cosine"))
+    right.set_xlabel(_("weight in EASE"))
+    figure.supxlabel(_("as evidence for {film}").format(film=film), size=13)
     rows = zip(names, cosines, weights, strict=True)
-    listed = "; ".join(f"{name}: {cosine:.2f} and {weight:.2f}" for name, cosine, weight in rows)
-    return figure, f"Bars of the cosine and the weight of each neighbour of {film}. {listed}."
+    listed = "; ".join(
+        _("{name}: {cosine:.2f} and {weight:.2f}").format(name=name, cosine=cosine, weight=weight)
+        for name, cosine, weight in rows
+    )
+    return figure, _(
+        "Bars of the cosine and the weight of each neighbour of {film}. {listed}."
+    ).format(film=film, listed=listed)
 
 
 @picture
 def gaps_to_ease(gaps: Mapping[str, Mapping[str, tuple[float, float]]]) -> tuple[Figure, str]:
     """For each data set, each model's NDCG less EASE's, with two standard errors either side."""
-    title = "Factorization wins in the shop, but not on the films"
+    title = _("Factorization wins in the shop, but not on the films")
     figure, all_axes = panels(title, len(gaps), height=4, sharey=True)
     said = []
     for axes, (data, of_model) in zip(all_axes, gaps.items(), strict=True):
         means, errors = np.transpose(list(of_model.values()))
         axes.errorbar(means, list(of_model), xerr=2 * errors, fmt="o", capsize=5, markersize=8)
-        axes.axvline(0, color=GREY, linestyle="--", linewidth=1.4, label="level with EASE")
-        axes.set(title=data, xlabel="NDCG − EASE's, ± 2 standard errors")
+        axes.axvline(0, color=GREY, linestyle="--", linewidth=1.4, label=_("level with EASE"))
+        axes.set(title=data, xlabel=_("NDCG − EASE's, ± 2 standard errors"))
         axes.margins(y=0.15)
         said += [f"{data}, {name}: {m:+.3f} ± {2 * se:.3f}" for name, (m, se) in of_model.items()]
     all_axes[0].invert_yaxis()
     all_axes[0].legend(loc="lower left")
-    return figure, f"Each model's gap to EASE, with an error bar. {'; '.join(said)}."
+    return figure, _("Each model's gap to EASE, with an error bar. {listed}.").format(
+        listed="; ".join(said)
+    )
 
 
 @picture
 def pull_by_place(pulls: Vector) -> tuple[Figure, str]:
     """The mean pull of a blank, by its place in the user's list."""
-    title = "After training, the few blanks at the top have the most to teach"
-    figure, axes = chart(title, "the blank's place in the user's list", "mean pull e")
+    title = _("After training, the few blanks at the top have the most to teach")
+    figure, axes = chart(title, _("the blank's place in the user's list"), _("mean pull e"))
     axes.plot(1 + np.arange(len(pulls)), pulls)
-    axes.axvspan(1, 10, color=ORANGE, alpha=0.4, label="the ten that the user sees")
-    baseline(axes, 0.5, "before training")
+    axes.axvspan(1, 10, color=ORANGE, alpha=0.4, label=_("the ten that the user sees"))
+    baseline(axes, 0.5, _("before training"))
     axes.set_ylim(bottom=0)
     axes.legend()
-    return figure, (
-        f"The pull falls from {pulls[0]:.2f} for the blank at the top of a list to "
-        f"{pulls[-1]:.2f} at place {len(pulls)}. Before training it is one half everywhere."
-    )
+    return figure, _(
+        "The pull falls from {first:.2f} for the blank at the top of a list to {last:.2f} at place "
+        "{n}. Before training it is one half everywhere."
+    ).format(first=pulls[0], last=pulls[-1], n=len(pulls))
 
 
 def _short(title: str) -> str:
