@@ -50,10 +50,17 @@ def N_(english: str) -> str:
 def _translations(lang: str) -> NullTranslations:
     translations = NullTranslations()
     for path in sorted(LOCALE.glob(f"{lang}/*.po")):
-        # Imported here, so that English needs no Babel.
-        from babel.messages import mofile, pofile
-
-        compiled = io.BytesIO()
-        mofile.write_mo(compiled, pofile.read_po(io.BytesIO(path.read_bytes())))
-        translations.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))
+        translations.add_fallback(compiled(path))
     return translations
+
+
+@cache
+def compiled(catalogue: Path) -> NullTranslations:
+    """A .po file, ready for use. It is compiled here, so that no .mo file can be out of date."""
+    if not catalogue.exists():
+        return NullTranslations()
+    from babel.messages import mofile, pofile  # here, so that English needs no Babel
+
+    binary = io.BytesIO()
+    mofile.write_mo(binary, pofile.read_po(io.BytesIO(catalogue.read_bytes())))
+    return GNUTranslations(io.BytesIO(binary.getvalue()))

@@ -6,6 +6,13 @@ from mfcourse.errors import CourseError
 
 _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
+TEMPLATES = _PACKAGE / "publishing" / "templates"
+
+
+def template_in(lang: str, name: str) -> str:
+    """The text of the template NAME.LANG.md; in English until it has been translated."""
+    path = TEMPLATES / f"{name}.{lang}.md"
+    return (path if path.exists() else TEMPLATES / f"{name}.en.md").read_text(encoding="utf-8")
 
 
 def notebooks_in(folder: str, lang: str = "en", root: Path = ROOT) -> list[Path]:

@@ -28,13 +28,15 @@ _OF_NOTEBOOKS = ("notebooks", "exercises")
 PARTS = (*_SOURCES, "questions", *_OF_NOTEBOOKS)
 
 
-def catalogue_path(part: str, lang: str, root: Path = material.ROOT) -> Path:
+def catalogue_path(part: str, lang: str) -> Path:
     """What a student's library needs is in the package; the rest lies with the prose."""
-    return (root / "translations" if part in _OF_NOTEBOOKS else LOCALE) / lang / f"{part}.po"
+    return (
+        (material.ROOT / "translations" if part in _OF_NOTEBOOKS else LOCALE) / lang / f"{part}.po"
+    )
 
 
-def read_catalogue(part: str, lang: str, root: Path = material.ROOT) -> Catalog:
-    path = catalogue_path(part, lang, root)
+def read_catalogue(part: str, lang: str) -> Catalog:
+    path = catalogue_path(part, lang)
     if not path.exists():
         return Catalog(lang, project="mfcourse", fuzzy=False, header_comment="")
     with path.open("rb") as file:

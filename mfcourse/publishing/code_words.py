@@ -3,9 +3,8 @@
 Each edition's code is the English code with these replaced, so a lesson needs no `_("...")`.
 """
 
-import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 # A comment or a string. Only one of the four groups matches: the text inside.
 _PIECE = re.compile(
@@ -28,24 +27,10 @@ def _has_words_in_a_field(text: str) -> bool:
     return any(_COLUMN.search(field) or ":," in field or any(words_of(field)) for field in fields)
 
 
-def with_words(code: str, translations: Mapping[str, str]) -> str:
+def with_words(code: str, translate: Callable[[str], str]) -> str:
     def translated(piece: re.Match[str]) -> str:
         start, end = piece.span(piece.lastindex or 0)
-        words = translations.get(code[start:end], code[start:end])
+        words = code[start:end] and translate(code[start:end])
         return code[piece.start() : start] + words + code[end : piece.end()]
 
     return _PIECE.sub(translated, code)
-
-
-def without_words(code: str) -> str:
-    """What translation must leave alone. An f-string's fields may change places and widths."""
-    return ast.unparse(_Wordless().visit(ast.parse(code)))
-
-
-class _Wordless(ast.NodeTransformer):
-    def visit_Constant(self, node: ast.Constant) -> ast.AST:
-        return ast.Constant("") if isinstance(node.value, str) else node
-
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        fields = [self.visit(v.value) for v in node.values if isinstance(v, ast.FormattedValue)]
-        return ast.List(sorted(fields, key=ast.unparse))

@@ -5,18 +5,15 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from mfcourse.language import LANGUAGES
-from mfcourse.publishing.notebook_files import Cell, Notebook, tags
+from babel import Locale
 
-TEMPLATES = Path(__file__).parent / "templates"
+from mfcourse.language import LANGUAGES
+from mfcourse.material import TEMPLATES
+from mfcourse.publishing.notebook_files import Cell, Notebook, tags
 
 
 def read_table(name: str) -> dict[str, Any]:
     return tomllib.loads((TEMPLATES / name).read_text(encoding="utf-8"))
-
-
-def words_in(lang: str) -> dict[str, str]:
-    return dict(read_table("words.toml")[lang])
 
 
 def folder_of(lang: str, out: Path = Path()) -> Path:
@@ -31,7 +28,7 @@ def way_to(other: str, lang: str) -> str:
 
 def other_editions(lang: str) -> list[dict[str, str]]:
     return [
-        {"lang": other, "name": words_in(other)["language"], "folder": way_to(other, lang)}
+        {"lang": other, "name": Locale(other).display_name or other, "folder": way_to(other, lang)}
         for other in LANGUAGES
         if other != lang
     ]

@@ -22,12 +22,11 @@ from mfcourse.publishing.start_page import START, start_page
 from mfcourse.requirements import requirements_of
 
 _PACKAGE = Path(__file__).parents[1]
-_TEMPLATES = _PACKAGE / "publishing" / "templates"
 _FOR_INSTRUCTORS = {"material", "problem_sets", "publishing", "grading", "cli.py", "__main__.py"}
 _SUFFIXES = (".py", ".npz", ".md", ".json", ".po")
 _READMES = {lang: f"README.{lang}.md" for lang in LANGUAGES} | {"en": "README.md"}
 # A line "digest name" for each file as it was handed out. Version 1.0 wrote no such list.
-_LIST, _LIST_OF_1_0 = "library/handed-out.txt", _TEMPLATES / "handed-out-1.0.txt"
+_LIST, _LIST_OF_1_0 = "library/handed-out.txt", material.TEMPLATES / "handed-out-1.0.txt"
 
 
 class Update(NamedTuple):
@@ -85,7 +84,7 @@ def _contents(editions: set[str]) -> Iterator[tuple[str, bytes]]:
         yield f"library/{path.relative_to(_PACKAGE.parent).as_posix()}", record
     yield START, notebook_files.as_text(stamped(start_page(editions, material.ROOT))).encode()
     for lang in sorted(editions):
-        yield _READMES[lang], (_TEMPLATES / f"handout.{lang}.md").read_bytes()
+        yield _READMES[lang], material.template_in(lang, "handout").encode()
         for name, notebook in for_students(lang, material.ROOT):
             yield name.as_posix(), notebook_files.as_text(notebook).encode()
     for package in (Path(mfcore.__file__).parent, _PACKAGE):
@@ -93,7 +92,7 @@ def _contents(editions: set[str]) -> Iterator[tuple[str, bytes]]:
             parts = path.relative_to(package).parts
             if parts[0] not in _FOR_INSTRUCTORS and path.suffix in _SUFFIXES:
                 yield "/".join(["library", package.name, *parts]), path.read_bytes()
-    project = (_TEMPLATES / "handout.toml").read_text(encoding="utf-8")
+    project = (material.TEMPLATES / "handout.toml").read_text(encoding="utf-8")
     yield "library/pyproject.toml", project.format(version=version("mfcourse")).encode()
     yield "requirements.txt", "\n".join([*requirements_of("student"), "./library", ""]).encode()
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from mfcourse import material
 from mfcourse.errors import CourseError
+from mfcourse.language import LOCALE, _, speaking
+from mfcourse.material import TEMPLATES, template_in
 from mfcourse.publishing import editions, notebook_files
 from mfcourse.publishing.build import for_students
-from mfcourse.publishing.editions import TEMPLATES
 from mfcourse.publishing.handout import write_handout
 from mfcourse.publishing.notebook_files import Cell
 from mfcourse.publishing.web_assets import installed_folder, mathjax_file
@@ -37,6 +38,7 @@ _SETTINGS = {
     "html_css_files": ["site.css"],
     "html_copy_source": False,
     "html_show_copyright": False,
+    "html_show_sphinx": False,
     "html_show_search_summary": False,  # a page opened from disk may not fetch others
     "mathjax_path": "tex-svg-full.js",
     "mathjax3_config": {"svg": {"mtextInheritFont": True}, "options": {"enableMenu": False}},
@@ -55,13 +57,13 @@ def write_site(
         for path in sorted((root / "docs").rglob("*.md"))
         if path.stem not in _STUDENT_GUIDES
     ]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, speaking(lang):
         source, built = Path(folder, "source"), Path(folder, "built")
         _gather(source, lang, root)
         if teaching_notes:
             contents = (_SITE / "instructors.md").read_text(encoding="utf-8")
             with (source / "index.md").open("a", encoding="utf-8") as index:
-                index.write(contents.replace("CAPTION", editions.words_in(lang)["for_instructors"]))
+                index.write(contents.replace("CAPTION", _("For instructors")))
         _run_sphinx(source, built, lang, [] if teaching_notes else for_instructors)
         _add_downloads(built / "downloads", lang)
         for page in for_instructors:  # an earlier build may have had them
@@ -75,11 +77,13 @@ def _gather(source: Path, lang: str, root: Path) -> None:
     shutil.copytree(root / "docs", source / "docs")
     shutil.copytree(_SITE / "static", source / "static")
     shutil.copy(mathjax_file(), source / "static")
-    shutil.copy(_SITE / f"index.{lang}.md", source / "index.md")
     shutil.copy(_SITE / "api.rst", source)
-    start = (_SITE / f"start.{lang}.md").read_text(encoding="utf-8")
-    _, readme = (TEMPLATES / f"handout.{lang}.md").read_text(encoding="utf-8").split("\n", 1)
-    (source / "start.md").write_text(start + readme, encoding="utf-8")
+    if lang != "en":  # where Sphinx looks for the words of its templates
+        (messages := source / "locales" / lang / "LC_MESSAGES").mkdir(parents=True)
+        shutil.copy(LOCALE / lang / "pages.po", messages / "sphinx.po")
+    (source / "index.md").write_text(template_in(lang, "site/index"), encoding="utf-8")
+    readme = template_in(lang, "handout").partition("\n")[2]
+    (source / "start.md").write_text(template_in(lang, "site/start") + readme, encoding="utf-8")
     for name, notebook in for_students(lang, root):
         cells = [_for_reading(cell, lang) for cell in editions.published_cells(notebook)]
         notebook_files.write(notebook | {"cells": cells}, source / name.parts[0] / name.name)
@@ -89,16 +93,21 @@ def _for_reading(cell: Cell, lang: str) -> Cell:
     if cell["cell_type"] != "code":  # a page has the same address within every edition
         link = rf"\]\(\.\./(\.\./\w+)/{lang}/"
         return notebook_files.with_source(cell, re.sub(link, r"](\1/", notebook_files.source(cell)))
-    words, tags = editions.words_in(lang), notebook_files.tags(cell)
-    outputs, hidden, options = editions.published_outputs(cell), "source", {}
+    tags = notebook_files.tags(cell)
+    outputs, options = editions.published_outputs(cell), {}
+    show, hide = _("Show the code"), _("Hide the code")
     if editions.is_demonstration(cell):
-        outputs.append(cell["outputs"][-1] | {"data": {"text/markdown": words["still"]}})
+        still = _(
+            "*This is a still picture. "
+            "Its controls work in [your copy of the notebook](/start.md).*"
+        )
+        outputs.append(cell["outputs"][-1] | {"data": {"text/markdown": still}})
     if "answer" in tags:  # so that the reader can guess first
-        hidden = "answer"
+        show, hide = _("Show the answer"), _("Hide the answer")
         tags = ["hide-cell" if "hide-input" in tags else "hide-output"]
     for alt in filter(None, map(notebook_files.alt_text, outputs)):
         options["image"] = {"alt": alt}  # where MyST looks for it
-    prompts = {f"code_prompt_{verb}": words[f"{verb}_{hidden}"] for verb in ("show", "hide")}
+    prompts = {"code_prompt_show": show, "code_prompt_hide": hide}
     return cell | {"outputs": outputs, "metadata": {"tags": tags, "mystnb": options | prompts}}
 
 
@@ -127,7 +136,6 @@ def _run_sphinx(source: Path, built: Path, lang: str, left_out: list[Path]) -> N
         "html_title": title,
         "exclude_patterns": [path.as_posix() for path in left_out],
         "html_context": {
-            "words": editions.words_in(lang),
             "top": editions.way_to("en", lang),
             "others": editions.other_editions(lang),
         },

@@ -18,9 +18,11 @@ from pygments.lexers import get_lexer_by_name
 
 from mfcourse import material
 from mfcourse.errors import CourseError
+from mfcourse.language import _, speaking
+from mfcourse.material import TEMPLATES
 from mfcourse.publishing import editions, notebook_files
 from mfcourse.publishing.build import for_students
-from mfcourse.publishing.editions import TEMPLATES, published_outputs
+from mfcourse.publishing.editions import published_outputs
 from mfcourse.publishing.notebook_files import Cell, Notebook, source, tags
 from mfcourse.publishing.web_assets import mathjax_file, reveal_folder
 
@@ -44,15 +46,20 @@ class Deck(NamedTuple):
 
 def write_slides(out: Path, lang: str = "en", root: Path = material.ROOT) -> Path:
     """Write one edition's decks and their assets into `out`, and return their index."""
-    folder, words = editions.folder_of(lang, out), editions.words_in(lang)
+    with speaking(lang):
+        return _write_slides(out, lang, root)
+
+
+def _write_slides(out: Path, lang: str, root: Path) -> Path:
+    folder = editions.folder_of(lang, out)
     _copy_assets(out / "assets")
     lessons = {p.stem: (p, n) for p, n in for_students(lang, root) if p.parts[0] == "notebooks"}
     decks = [
-        Deck(name, notebook_files.title(notebook), _cut(path, notebook, words))
+        Deck(name, notebook_files.title(notebook), _cut(path, notebook))
         for name, (path, notebook) in lessons.items()
     ]
     sittings = [
-        Deck(name, plan["title"][lang], list(_planned(plan, lessons, lang)), plan["code"])
+        Deck(name, _wording(plan["title"], lang), list(_planned(plan, lessons, lang)), plan["code"])
         for name, plan in editions.read_table("plans.toml").items()
     ]
 
@@ -61,7 +68,7 @@ def write_slides(out: Path, lang: str = "en", root: Path = material.ROOT) -> Pat
     )
     pages.globals.update(
         lang=lang,
-        words=words,
+        _=_,
         top=editions.way_to("en", lang),
         others=editions.other_editions(lang),
     )
@@ -91,13 +98,13 @@ def _planned(
     plan: dict[str, Any], lessons: dict[str, tuple[Path, Notebook]], lang: str
 ) -> Iterator[Slide]:
     """The slides of a sitting, each with the minute at which to reach it."""
-    words, total = editions.words_in(lang), sum(part["minutes"] for part in plan["parts"])
+    total = sum(part["minutes"] for part in plan["parts"])
     end = 0
     for part in plan["parts"]:
-        slides = [Slide("part", [_prose(part[lang])])] if lang in part else []
+        slides = [Slide("part", [_prose(_wording(part, lang))])] if "en" in part else []
         if "lesson" in part:
             try:
-                cut = {s.id: s for s in _cut(*lessons[part["lesson"]], words, plan["code"])}
+                cut = {s.id: s for s in _cut(*lessons[part["lesson"]], plan["code"])}
                 slides += [cut[id_] for id_ in part.get("slides", cut)]
             except KeyError as missing:
                 raise CourseError(
@@ -108,13 +115,16 @@ def _planned(
         start, end = end, end + part["minutes"]
         for n, slide in enumerate(slides):
             now = start + part["minutes"] * sum(shares[:n]) // sum(shares)
-            slide.notes.insert(0, _prose(words["clock"].format(now=now, total=total, end=end)))
+            clock = _("**Minute {now} of {total}.** This part ends at minute {end}.")
+            slide.notes.insert(0, _prose(clock.format(now=now, total=total, end=end)))
             yield slide
 
 
-def _cut(
-    path: Path, notebook: Notebook, words: dict[str, str], with_code: bool = True
-) -> list[Slide]:
+def _wording(by_language: dict[str, str], lang: str) -> str:
+    return by_language.get(lang, by_language["en"])
+
+
+def _cut(path: Path, notebook: Notebook, with_code: bool = True) -> list[Slide]:
     slides: list[Slide] = []
     for cell in editions.published_cells(notebook):
         kind = cell["metadata"].get("slideshow", {}).get("slide_type", "-")
@@ -132,9 +142,10 @@ def _cut(
         else:
             slide.steps[-1] += body
         if editions.is_demonstration(cell):
-            switch = words["switch"].format(
-                notebook=path.as_posix(), call=source(cell).splitlines()[-1]
-            )
+            switch = _(
+                "**Switch to JupyterLab**, where `{notebook}` has been run, and find `{call}`. "
+                "This slide is only a still."
+            ).format(notebook=path.as_posix(), call=source(cell).splitlines()[-1])
             slide.is_live = True
             slide.notes.insert(0, _prose(switch))
     return slides

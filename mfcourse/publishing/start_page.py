@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 
 from mfcourse import material
@@ -19,7 +18,6 @@ def start_page(editions: Iterable[str], root: Path) -> Notebook:
 
 
 def _page(lang: str, root: Path) -> Cell:
-    template = files("mfcourse.publishing") / "templates" / f"start.{lang}.md"
     edition = "" if lang == "en" else f"{lang}/"
     rows = {}
     for path in material.notebooks_in("notebooks", root=root):
@@ -33,5 +31,5 @@ def _page(lang: str, root: Path) -> Cell:
     def listed(match: re.Match[str]) -> str:
         return "\n".join(row for n, row in rows.items() if int(match[1]) <= n <= int(match[2]))
 
-    text = re.sub(r"\[lessons (\d+)-(\d+)\]", listed, template.read_text(encoding="utf-8"))
+    text = re.sub(r"\[lessons (\d+)-(\d+)\]", listed, material.template_in(lang, "start"))
     return with_source({"cell_type": "markdown", "id": lang, "metadata": {}}, text.strip())

@@ -7,12 +7,9 @@ The prose is a Markdown file in which each passage follows a line such as
 import hashlib
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from babel.numbers import get_group_symbol
-
-from mfcourse.publishing.catalogues import read_catalogue
+from mfcourse.language import compiled
 from mfcourse.publishing.code_words import with_words
 from mfcourse.publishing.notebook_files import Cell, Notebook, source, with_source
 
@@ -51,23 +48,17 @@ def translate_prose(english: Notebook, passages: dict[str, str], lang: str) -> N
 
 def translate(english: Notebook, path: Path, lang: str) -> Notebook:
     """Prose and code, for the English notebook that belongs at `path`. It has no outputs yet."""
-    words = _words_of_code(path.parent.name, lang, path.parents[1])
+    catalogue = compiled(translation_path(path, lang).parent.with_suffix(".po"))
     notebook = translate_prose(english, read_passages(translation_path(path, lang)), lang)
     cells, switch = [], f'\n\nfrom mfcourse import use_language\n\nuse_language("{lang}")'
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
-            code = with_words(source(cell), words)
+            code = with_words(source(cell), catalogue.gettext)
             if "mfcourse" in code:  # the first such cell has the imports, which nobody skips
                 code, switch = code + switch, ""
             cell = with_source(cell, code) | {"outputs": [], "execution_count": None}
         cells.append(cell)
     return notebook | {"cells": cells}
-
-
-@cache
-def _words_of_code(part: str, lang: str, root: Path) -> dict[str, str]:
-    catalogue = read_catalogue(part, lang, root)
-    return {str(m.id): str(m.string) for m in catalogue if m.id and m.string and not m.fuzzy}
 
 
 def faults(english: Notebook, passages: dict[str, str], lang: str) -> Iterator[tuple[Cell, str]]:
@@ -87,6 +78,8 @@ def faults(english: Notebook, passages: dict[str, str], lang: str) -> Iterator[t
 
 def _facts(text: str, lang: str) -> set[str]:
     """What must survive translation: code, link targets, formulas and numbers."""
+    from babel.numbers import get_group_symbol  # here, so that English needs no Babel
+
     thousands_mark = get_group_symbol(lang)
     facts = {*_CODE.findall(text), *_LINK.findall(text)}
     text = _LINK.sub("]", _CODE.sub(" ", text))

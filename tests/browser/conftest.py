@@ -6,9 +6,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from mfcourse.cli import main
+from mfcourse.language import _, speaking
 from mfcourse.publishing.editions import folder_of
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def said_in(lang, english):
+    with speaking(lang):
+        return _(english)
 
 
 @pytest.fixture(scope="session")

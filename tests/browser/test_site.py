@@ -17,8 +17,9 @@ from mfcourse.cli import main
 from mfcourse.errors import CourseError
 from mfcourse.material import ROOT, notebooks_in
 from mfcourse.publishing import web_assets
-from mfcourse.publishing.editions import read_table, words_in
+from mfcourse.publishing.editions import read_table
 from mfcourse.publishing.site import write_site
+from tests.browser.conftest import said_in
 
 PROSE = """async () => {
     await window.MathJax?.startup.promise;
@@ -26,6 +27,14 @@ PROSE = """async () => {
     const broken = article.querySelector("[data-mjx-error], [fill=red]") ? "$" : "";
     article.querySelectorAll("pre, code, mjx-container").forEach(element => element.remove());
     return article.textContent + broken;
+}"""
+AROUND_THE_ARTICLE = """() => {
+    const contents = "article, script, style, .toc-tree, .sidebar-tree";
+    document.querySelectorAll(contents).forEach(element => element.remove());
+    return [...document.body.querySelectorAll("*")].flatMap(element => [
+        element.ariaLabel, element.title, element.placeholder,
+        ...[...element.childNodes].map(node => node.nodeValue),
+    ]).filter(text => text).map(text => text.trim());
 }"""
 UNEXPLAINED = """() => [...document.querySelectorAll("dl.py > dt.sig")].flatMap(signature => {
     const body = signature.parentElement.querySelector(":scope > dd").cloneNode(true);
@@ -87,11 +96,22 @@ def test_the_language_switch_keeps_the_place(offline_page, whole_site):
         assert offline_page.url.split("#")[0].endswith("notebooks/03-als.html")
 
 
+def test_the_themes_own_words_are_translated(offline_page, whole_site):
+    def words_around_the_lesson(edition):
+        offline_page.goto((whole_site / edition / "notebooks/03-als.html").as_uri())
+        return set(offline_page.evaluate(AROUND_THE_ARTICLE))
+
+    in_both = words_around_the_lesson(".") & words_around_the_lesson("vi")
+    assert {text for text in in_both if re.search("[a-z]{2}", text)} == {"Furo"}
+
+
 def test_an_answer_starts_hidden(offline_page, site, lang):
     offline_page.goto((site / "notebooks/01-ratings-and-low-rank.html").as_uri())
     answer = offline_page.locator(".cell_output", has_text="98.4")
     expect(answer).to_be_hidden()
-    prompt = offline_page.locator("details", has=answer).get_by_text(words_in(lang)["show_answer"])
+    prompt = offline_page.locator("details", has=answer).get_by_text(
+        said_in(lang, "Show the answer")
+    )
     prompt.click()
     expect(answer).to_be_visible()
 
@@ -133,9 +153,9 @@ def download(page, link):
 
 def test_a_set_and_the_handout_download_with_no_answers(page, site, lang):
     page.goto((site / "exercises/08-full-recommender.html").as_uri())
-    notebook = download(page, words_in(lang)["download"]).read_bytes()
+    notebook = download(page, said_in(lang, "Download this notebook")).read_bytes()
     assert b"NotImplementedError" in notebook and b"p_old" not in notebook
-    page.get_by_role("link", name=words_in(lang)["how_to_run"]).click()
+    page.get_by_role("link", name=said_in(lang, "How to run it")).click()
     expect(page.locator("article")).to_contain_text("jupyterlab start.ipynb")
     assert notebook == (site / "downloads/exercises/08-full-recommender.ipynb").read_bytes()
     with ZipFile(download(page, "handout.zip")) as handout:
@@ -153,7 +173,7 @@ def test_a_lesson_downloads_from_a_web_server_too(page, whole_site):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{server.server_port}/vi/notebooks/03-als.html")
-        notebook = download(page, words_in("vi")["download"]).read_text(encoding="utf-8")
+        notebook = download(page, "Tải notebook này").read_text(encoding="utf-8")
         server.shutdown()
     assert "# Bài 3" in notebook
 

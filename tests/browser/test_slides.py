@@ -9,7 +9,8 @@ from mfcourse.cli import main
 from mfcourse.errors import CourseError
 from mfcourse.material import ROOT, notebooks_in
 from mfcourse.publishing import editions, notebook_files
-from mfcourse.publishing.editions import read_table, words_in
+from mfcourse.publishing.editions import read_table
+from tests.browser.conftest import said_in
 
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8")
 LESSONS = [path.stem for path in notebooks_in("notebooks")]
@@ -83,7 +84,7 @@ def test_a_plan_names_cells_that_open_slides(name):
 def test_a_plan_that_names_a_lost_slide_says_which(tmp_path, monkeypatch):
     from mfcourse.publishing.slides import write_slides
 
-    tables = {name: read_table(name) for name in ("plans.toml", "words.toml")}
+    tables = {"plans.toml": read_table("plans.toml")}
     tables["plans.toml"][LECTURE]["parts"][0]["slides"].append("long-gone")
     monkeypatch.setattr(editions, "read_table", tables.get)
     with pytest.raises(CourseError, match=r"01-ratings.*long-gone"):
@@ -152,7 +153,7 @@ def pictures_cut_off(pdf):
 
 def test_the_pdf_has_a_whole_page_for_each_slide(offline_page, slides, lang):
     offline_page.goto((slides / "index.html").as_uri())
-    offline_page.get_by_role("link", name=words_in(lang)["pdf"]).first.click()
+    offline_page.get_by_role("link", name=said_in(lang, "for PDF")).first.click()
     offline_page.locator(".pdf-page").first.wait_for()
     pdf = pypdfium2.PdfDocument(offline_page.pdf(prefer_css_page_size=True, print_background=True))
     assert len(pdf) == offline_page.locator("section").count()
@@ -188,7 +189,3 @@ def test_a_second_language_joins_the_first_and_the_switch_keeps_the_slide(offlin
         offline_page.locator("a[hreflang]").click()
         offline_page.locator(f"html[lang={lang}] .ready").wait_for(state="attached")
         assert offline_page.evaluate("Reveal.getIndices().h") == 5
-
-
-def test_each_edition_has_all_its_words():
-    assert words_in("en").keys() == words_in("vi").keys()
