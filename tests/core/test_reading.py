@@ -207,6 +207,16 @@ def test_a_missing_rating_in_either_reader(saved, cell, missing):
     assert read_rating_table(table, missing=missing).triples() == FOUR
 
 
+@pytest.mark.parametrize("code", ["99", "-999", "99.0"])
+def test_a_likely_code_for_missing_is_not_taken_for_stars(saved, code):
+    long, wide = f"{CLEAN}Lan,Y,{code}\n", SURVEY.replace("Lan,5,", f"Lan,5,{code}")
+    for read, text, line in (read_ratings, long, 6), (read_rating_table, wide, 3):
+        with pytest.raises(ValueError, match=rf"line {line}.*0 to 5\. Pass missing=-?99"):
+            read(saved(text))
+        assert len(read(saved(text), scale=(-999, 100))) == 5
+    assert len(read_ratings(saved(long + "Minh,X,70\n"))) == 6
+
+
 def dated(later, earlier):
     return f'user,item,rating,date\n1,1,5,"{later}"\n1,1,2,"{earlier}"\n'
 

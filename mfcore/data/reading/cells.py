@@ -27,6 +27,7 @@ _STARS = re.compile(r"([★⭐]*)(½?)☆*")
 # How programs write an empty cell. Case matters: Na and Nan are names.
 _BLANKS = {"", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "None", "\\N"}
 _DASHES = {"-", "--", "–", "—", "?", "."}
+_CODES_FOR_MISSING = (99, 999, 9999, -99, -999, -9999)
 _NOT_SEEN = re.compile(  # as `simplify` spells it
     r"na|nan|null|none|unseen|unrated|(toi|em|minh)?(chua|khong)(tung)?xem(phimnay)?"
     r"|i?(havent|havenot|didnt|didnot|not|never)(yet)?(seen|see|watched|watch|read|rated)"
@@ -106,7 +107,24 @@ def read_numbers(
             )
         return number
 
-    return column.read(meaning, float)
+    numbers = column.read(meaning, float)
+    if what == "rating" and not scale:
+        _refuse_code_for_missing(column, numbers)
+    return numbers
+
+
+def _refuse_code_for_missing(column: Column, ratings: Vector) -> None:
+    """Surveys often write 99 for no answer. Among stars, it would outweigh all the rest."""
+    is_code = np.isin(ratings, _CODES_FOR_MISSING)
+    others = ratings[~is_code & ~np.isnan(ratings)]
+    if is_code.any() and len(others) and np.abs(others).max() <= 10:
+        first = is_code.argmax()
+        raise column.error(
+            column.codes[first],
+            f"the rating {ratings[first]:g} is far from the others, which are {others.min():g} to "
+            f"{others.max():g}. Pass missing={ratings[first]:g} if it means that there is none, "
+            "or else scale=.",
+        )
 
 
 def read_ids(column: Column, kind: str, from_text: bool = True) -> Ids:
