@@ -17,8 +17,10 @@ from mfcourse.checking.plain import difference, to_plain
 from mfcourse.checking.question import Case, Question
 from mfcourse.checking.time_limit import TimeUp, within
 from mfcourse.checking.watching import watch
+from mfcourse.language import N_, _
 
 _MOST_CHARACTERS, _MOST_LINES = 1000, 12  # of what an answer prints
+OUT_OF_TIME = N_("was stopped after {seconds:g} s (an endless loop?)")
 
 
 class Reply(NamedTuple):
@@ -26,7 +28,7 @@ class Reply(NamedTuple):
 
     kind: Literal["value", "missing", "error", "forbidden", "changed", "stopped"]
     value: Any = None
-    error: str = ""  # the type of the exception
+    error: str = ""  # the type of the exception; or why the grader stopped it, in English
     printed: str = ""
 
 
@@ -64,12 +66,13 @@ def call_answer(question: Question, answer: Any, case: Case, seconds: float | No
         return Reply("missing")
     except TimeUp as error:
         place = _own_line(error, answer)
-        reply = Reply("stopped", f"was stopped after {seconds:g} s (an endless loop?){place}")
+        reply = Reply("stopped", _(OUT_OF_TIME).format(seconds=seconds) + place)
     except (Exception, SystemExit) as error:
         name, place = type(error).__name__, _own_line(error, answer)
         if not place and (question.probe or question.kind == "project"):
-            place = "\nwhen the check used it. Does it return what the question asks for?"
-        reply = Reply("error", f"{name}: {str(error)[:300]}{place}", name)
+            place = "\n" + _("when the check used it. Does it return what the question asks for?")
+        cause = _(str(error)) if question.probe else str(error)  # a probe may have its own words
+        reply = Reply("error", f"{name}: {cause[:300]}{place}", name)
     changed = [name for name in case if _differs(arguments[name], case[name])]
     if used:
         reply = Reply("forbidden", used[0])
@@ -110,4 +113,5 @@ def _own_line(error: BaseException, answer: Any) -> str:
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame, n) for frame, n in frames if frame.f_globals.get("__name__") in modules]
     places = traceback.StackSummary.extract(iter(own[-1:]))
-    return "".join(f"\nin {place.name}, at: {place.line}" for place in places if place.line)
+    line = "\n" + _("in {function}, at: {code}")
+    return "".join(line.format(function=at.name, code=at.line) for at in places if at.line)

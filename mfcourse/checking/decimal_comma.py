@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
-USE_A_POINT = "Use a point for decimals: 1.05, not 1,05."
+from mfcourse.language import N_, _
+
+USE_A_POINT = N_("Use a point for decimals: 1.05, not 1,05.")
 
 
 def advice_on(code: str) -> str:
-    """For code with a syntax error: Python would only speak of octal numbers."""
+    """In English, for code with a syntax error: Python would only speak of octal numbers."""
     return USE_A_POINT if re.search(r"\d,0\d", code) else ""
 
 
@@ -15,4 +17,4 @@ def advise_after_cell(result: Any) -> None:
     """For IPython's "post_run_cell" event."""
     error = getattr(result, "error_before_exec", None)
     if isinstance(error, SyntaxError) and (advice := advice_on(error.text or "")):
-        print(advice)
+        print(_(advice))

@@ -1,5 +1,8 @@
 """One judge for both uses: `call` is local in the self-check, and remote in the grader."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from mfcore import Ratings
 from mfcourse.checking.calling import Call, Reply
 from mfcourse.checking.decimal_comma import USE_A_POINT
@@ -8,6 +11,7 @@ from mfcourse.checking.plain import describe, difference, labelled, show, to_pla
 from mfcourse.checking.project import judge_project
 from mfcourse.checking.question import Case, Question
 from mfcourse.checking.verdict import Verdict, refusal, wrong
+from mfcourse.language import _, ngettext
 
 
 def judge(
@@ -26,7 +30,8 @@ def judge(
     if verdict := refusal(reply):
         return verdict
     if reply.kind == "error":
-        return wrong(f"{question.answer} cannot be read. {reply.value}", reply)
+        message = _("{name} cannot be read.").format(name=question.answer)
+        return wrong(f"{message} {reply.value}", reply)
     if question.kind == "by hand":
         return _judge_by_hand(question, key, reply)
     text = "" if reply.value is None else str(reply.value).strip()
@@ -37,11 +42,16 @@ def _judge_by_hand(question: Question, key: Key, reply: Reply) -> Verdict:
     """Each number earns an equal share. The right ones are never shown: they are the answer."""
     got = reply.value if isinstance(reply.value, list) else [reply.value]
     (right,) = key.right
-    n, message = len(right.value), f"{question.answer} = {show(reply.value)} is not right."
+    n = len(right.value)
+    message = _("{name} = {got} is not right.").format(name=question.answer, got=show(reply.value))
     if len(got) != n:
-        wanted = "a single number" if n == 1 else f"a list of {n} numbers"
-        hint = f" {USE_A_POINT}" if len(got) > n else ""
-        return wrong(f"{message} It should be {wanted}.{hint}", reply)
+        wanted = (
+            _("It should be a single number.")
+            if n == 1
+            else _("It should be a list of {n} numbers.")
+        )
+        hint = f" {_(USE_A_POINT)}" if len(got) > n else ""
+        return wrong(f"{message} {wanted.format(n=n)}{hint}", reply)
 
     def misses(sealed: Reply) -> list[int]:
         return [j + 1 for j in range(n) if not fits(question, j, got[j], sealed.value[j])]
@@ -49,10 +59,14 @@ def _judge_by_hand(question: Question, key: Key, reply: Reply) -> Verdict:
     if not (missed := misses(right)):
         return Verdict("correct", share=1)
     if n > 1:
-        entries = "entry" if len(missed) == 1 else "entries"
-        message += f" Look again at {entries} {', '.join(map(str, missed))} of {n}."
+        hint = ngettext(
+            "Look again at entry {places} of {n}.",
+            "Look again at entries {places} of {n}.",
+            len(missed),
+        )
+        message += " " + hint.format(places=", ".join(map(str, missed)), n=n)
     if any(isinstance(number, str) for number in got):
-        message += f" Write numbers without quotation marks. {USE_A_POINT}"
+        message = " ".join([message, _("Write numbers without quotation marks."), _(USE_A_POINT)])
     verdict = wrong(message, reply)
     if len(missed) < n:
         verdict = verdict._replace(status="scored", share=1 - len(missed) / n)
@@ -101,20 +115,33 @@ def same(question: Question, replies: list[Reply], known: list[Reply]) -> bool:
 
 
 def _evidence(question: Question, case: Case, reply: Reply, right: Reply) -> str:
-    lines = ["With", *(labelled(f"    {name} =", _shown(value)) for name, value in case.items())]
+    lines = [_("With"), *(labelled(f"    {name} =", _shown(value)) for name, value in case.items())]
     if reply.kind == "error":
-        lines.append(f"your answer raised {reply.value}")
+        lines.append(_("your answer raised {error}").format(error=reply.value))
     elif reply.kind == "stopped":
-        lines.append(f"your answer {reply.value}")
+        lines.append(_("your answer {was_stopped}").format(was_stopped=reply.value))
     elif reply.kind == "changed":
-        lines.append(f"your answer changed its argument {reply.value}. Work on a copy.")
+        message = _("your answer changed its argument {name}. Work on a copy.")
+        lines.append(message.format(name=reply.value))
     else:
-        lines += [labelled("expected", right.value), labelled("but got ", reply.value)]
-        if isinstance(right.value, (list, dict)):
-            lines.append(f"so {difference(reply.value, right.value, question.tolerance)}.")
-        elif not isinstance(reply.value, (int, float, str)):
-            lines.append(f"which is {describe(reply.value)}.")
+        lines += _comparison(question, reply.value, right.value)
     return "\n".join(lines)
+
+
+def _comparison(question: Question, got: Any, expected: Any) -> Iterator[str]:
+    if question.probe:  # the keys are then the probe's labels, not names in the student's code
+        got, expected = _relabelled(got), _relabelled(expected)
+    rows = {_("expected"): expected, _("but got"): got}
+    for label, value in rows.items():
+        yield labelled(label.ljust(max(map(len, rows))), value)
+    if isinstance(expected, (list, dict)):
+        yield _("so {difference}.").format(difference=difference(got, expected, question.tolerance))
+    elif not isinstance(got, (int, float, str)):
+        yield _("which is {description}.").format(description=describe(got))
+
+
+def _relabelled(value: Any) -> Any:
+    return {_(key): part for key, part in value.items()} if isinstance(value, dict) else value
 
 
 def _shown(argument: object) -> object:
@@ -124,5 +151,8 @@ def _shown(argument: object) -> object:
 def _named(verdict: Verdict, known: Known | None) -> Verdict:
     if not known:
         return verdict
-    causes = (f"Likely cause: {name}. {advice}" for name, advice in known.mistakes.items())
+    causes = (
+        _("Likely cause: {mistake}. {advice}").format(mistake=_(name), advice=_(advice))
+        for name, advice in known.mistakes.items()
+    )
     return verdict._replace(mistakes=tuple(known.mistakes), advice="\n".join(causes))

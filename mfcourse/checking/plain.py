@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from mfcourse.language import _
+
 MOST_NUMBERS = 1_000_000
 _DEEPEST = 20
 _MOST_ROWS, _WIDEST = 12, 76
@@ -15,11 +17,12 @@ _MOST_ROWS, _WIDEST = 12, 76
 def to_plain(value: Any, depth: int = 0) -> Any:
     """Numbers, text, None, and lists and dicts of them: what JSON can carry."""
     if depth > _DEEPEST:
-        raise TypeError(f"the result nests lists more than {_DEEPEST} deep")
+        raise TypeError(_("the result nests lists more than {n} deep").format(n=_DEEPEST))
     if hasattr(value, "__array__"):  # NumPy's own, or a pandas Series
         value = np.asarray(value)
         if value.size > MOST_NUMBERS:
-            raise TypeError(f"the result has {value.size:,} numbers, far more than was asked for")
+            message = _("the result has {n:,} numbers, far more than was asked for")
+            raise TypeError(message.format(n=value.size))
         value = value.tolist()
     if value is None or value is ...:
         return None
@@ -31,9 +34,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         return {str(to_plain(key)): to_plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, (Sequence, ValuesView)):
         return [to_plain(item, depth + 1) for item in value]
-    raise TypeError(
-        f"the result holds a {type(value).__name__}, where a number, list or array was expected"
-    )
+    message = _("the result holds a {type}, where a number, list or array was expected")
+    raise TypeError(message.format(type=type(value).__name__))
 
 
 def difference(got: Any, expected: Any, tolerance: float) -> str | None:
@@ -41,6 +43,10 @@ def difference(got: Any, expected: Any, tolerance: float) -> str | None:
 
     The tolerance is relative for a float above 1. A count is never nearly right.
     """
+
+    def unlike(path: str, got: str, expected: str) -> str:
+        message = _("the result{path} is {got}, not {expected}")
+        return message.format(path=path, got=got, expected=expected)
 
     def at(path: str, got: Any, expected: Any) -> str | None:
         pairs: list[tuple[str, Any, Any]]
@@ -51,21 +57,21 @@ def difference(got: Any, expected: Any, tolerance: float) -> str | None:
         elif isinstance(expected, dict) and isinstance(got, dict) and set(got) == set(expected):
             pairs = [(f"{path}[{key!r}]", got[key], expected[key]) for key in expected]
         elif isinstance(expected, bool) and isinstance(got, (int, float)):
-            return None if got is expected else f"{path} is {show(got)}, not {expected}"
+            return None if got is expected else unlike(path, show(got), show(expected))
         elif isinstance(expected, (int, float)) and isinstance(got, (int, float)):
             if got == expected or (got != got and expected != expected):
                 return None
             allowed = tolerance * (max(1, abs(expected)) if isinstance(expected, float) else 1)
             if abs(got) < 1e300 and abs(got - expected) <= allowed < math.inf:
                 return None
-            return f"{path} is {show(got)}, not {show(expected)}"
+            return unlike(path, show(got), show(expected))
         elif got == expected:
             return None
         else:
-            return f"{path} is {describe(got)}, not {describe(expected)}"
+            return unlike(path, describe(got), describe(expected))
         return next(filter(None, (at(*pair) for pair in pairs)), None)
 
-    return at("the result", got, expected)
+    return at("", got, expected)
 
 
 def describe(value: Any) -> str:
@@ -75,12 +81,16 @@ def describe(value: Any) -> str:
         while isinstance(value, list) and len(shape) < 4:
             shape.append(len(value))
             value = value[0] if value else None
-        return f"a list of {shape[0]}" if len(shape) == 1 else f"of shape {tuple(shape)}"
+        if len(shape) == 1:
+            return _("a list of {n}").format(n=shape[0])
+        return _("of shape {shape}").format(shape=tuple(shape))
     if isinstance(value, dict):
-        return f"a dict with the keys {show(list(value))}"
+        return _("a dict with the keys {keys}").format(keys=show(list(value)))
     if isinstance(value, (int, float)):
-        return "a single number"
-    return "None (is a `return` missing?)" if value is None else f"the text {show(value)}"
+        return _("a single number")
+    if value is None:
+        return _("None (is a `return` missing?)")
+    return _("the text {text}").format(text=show(value))
 
 
 def show(value: Any, most: int = 300) -> str:
@@ -129,4 +139,4 @@ def _rows(table: list[list[float]]) -> list[str]:
     lines = [f"[{' '.join([cell.rjust(width) for cell in row[:most]] + more)}]" for row in cells]
     if more or len(table) > _MOST_ROWS:
         lines.append(f"… {describe(table)}")
-    return lines + ["(1 is True, 0 is False)"] * is_mask
+    return lines + [_("(1 is True, 0 is False)")] * is_mask

@@ -26,6 +26,7 @@ from mfcourse.checking.key import SELF_CHECK_SEED
 from mfcourse.checking.plain import describe
 from mfcourse.checking.question import Question
 from mfcourse.checking.verdict import Verdict, refusal, wrong
+from mfcourse.language import _
 from mfcourse.movielens import load_movielens
 
 # This far below the course's best model, a score has probably seen the test ratings.
@@ -70,7 +71,8 @@ def _trial_of_ratings(
     reply = call(case | {"users": test.users, "items": test.items})
     predicted = _numbers(reply)
     if predicted.shape != test.values.shape or not np.isfinite(predicted).all():
-        return _unfit(reply, f"predict must return {len(test):,} finite numbers, one for each pair")
+        wanted = _("predict must return {n:,} finite numbers, one for each pair")
+        return _unfit(reply, wanted.format(n=len(test)))
 
     error = rmse(predicted.clip(*train.scale), test.values)
     baseline = _rmse_of(BaselineRecommender, seed, ratings)
@@ -78,7 +80,7 @@ def _trial_of_ratings(
     suspect = gain > _IMPLAUSIBLE_GAIN and (
         error < (1 - _IMPLAUSIBLE_GAIN) * _rmse_of(BayesianRecommender, seed, ratings)
     )
-    score, against = f"RMSE {error:.4f}", f"the baseline's {baseline:.4f}"
+    score, against = f"RMSE {error:.4f}", _("the baseline's {score:.4f}").format(score=baseline)
     return _scored(reply, score, against, gain, question.full_marks_gain, suspect)
 
 
@@ -91,8 +93,10 @@ def _trial_of_lists(question: Question, call: Call, seed: int, ratings: Ratings 
     reply = call(case | {"users": users})
     lists = _numbers(reply)
     if lists.shape != (len(users), length) or not np.isin(lists, range(train.n_items)).all():
-        wanted = f"{length} item numbers, from 0 to {train.n_items - 1}"
-        return _unfit(reply, f"recommend must return {len(users):,} rows, one a user, of {wanted}")
+        wanted = _(
+            "recommend must return {rows:,} rows, one a user, of {n} item numbers, from 0 to {last}"
+        )
+        return _unfit(reply, wanted.format(rows=len(users), n=length, last=train.n_items - 1))
 
     offers = dict(zip(users.tolist(), lists.astype(int).tolist(), strict=True))
     model = SimpleNamespace(recommend=lambda user, top_n: offers[user])
@@ -105,7 +109,7 @@ def _trial_of_lists(question: Question, call: Call, seed: int, ratings: Ratings 
     suspect = gain > _IMPLAUSIBLE_RATIO * target and (
         ndcg > _IMPLAUSIBLE_RATIO * _ndcg_of(ImplicitALSRecommender, seed, ratings)
     )
-    score, against = f"NDCG {ndcg:.4f}", f"popularity's {baseline:.4f}"
+    score, against = f"NDCG {ndcg:.4f}", _("popularity's {score:.4f}").format(score=baseline)
     verdict = _scored(reply, score, against, gain, target, suspect)
     return verdict._replace(advice=_advice_on_own_picks(offers, pairs.tolist()))
 
@@ -114,10 +118,10 @@ def _advice_on_own_picks(offers: dict[int, list[int]], pairs: list[list[int]]) -
     wasted = sum(item in offers.get(user, ()) for user, item in pairs)
     if not wasted:
         return ""
-    return (
-        f"Your lists give {wasted:,} of their places to items that the user has already picked, "
+    return _(
+        "Your lists give {n:,} of their places to items that the user has already picked, "
         "which cannot be hits. Set the scores of those items to -np.inf before you sort."
-    )
+    ).format(n=wasted)
 
 
 def _numbers(reply: Reply) -> Matrix:
@@ -132,16 +136,20 @@ def _unfit(reply: Reply, wanted: str) -> Verdict:
     if verdict := refusal(reply):
         return verdict
     if reply.kind == "value":
-        return wrong(f"{wanted}; the result is {describe(reply.value)}.", reply)
-    cause = "changed its argument" if reply.kind == "changed" else "raised"
-    return wrong(f"Your answer {cause} {reply.value}", reply)
+        message = _("{wanted}; the result is {description}.")
+        return wrong(message.format(wanted=wanted, description=describe(reply.value)), reply)
+    if reply.kind == "changed":
+        return wrong(_("Your answer changed its argument {name}").format(name=reply.value), reply)
+    return wrong(_("Your answer raised {error}").format(error=reply.value), reply)
 
 
 def _scored(
     reply: Reply, score: str, against: str, gain: float, target: float, suspect: bool
 ) -> Verdict:
     share = float(np.clip(gain / target, 0, 1))
-    message = f"{score} against {against}: a gain of {gain:z.2%}."
+    message = _("{score} against {baseline}: a gain of {gain}.").format(
+        score=score, baseline=against, gain=f"{gain:z.2%}"
+    )
     verdict = Verdict("correct" if share == 1 else "scored", message, share)
     flag = f"implausibly good: {score}" if suspect else ""
     return verdict._replace(flag=flag, printed=reply.printed)

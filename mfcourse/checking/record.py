@@ -16,6 +16,7 @@ import numpy as np
 from mfcourse.checking.calling import Reply
 from mfcourse.checking.key import Key, Known
 from mfcourse.checking.question import Question
+from mfcourse.language import _
 
 FORMAT = 1
 RECORDS = Path(__file__).with_name("records")
@@ -45,7 +46,7 @@ def as_bytes(record: Record) -> bytes:
 def from_bytes(data: bytes) -> Record:
     content = json.loads(gzip.decompress(data))
     if content["format"] != FORMAT:
-        raise ValueError("These checks need a newer library: ask for the latest handout.")
+        raise ValueError(_("These checks need a newer library: ask for the latest handout."))
     questions = [Question(**q | {"forbidden": tuple(q["forbidden"])}) for q in content["questions"]]
     keys = {
         id_: Key(_untagged(cases), _replies(right), list(map(_known, known)))

@@ -17,6 +17,7 @@ from mfcourse.checking.question import Question
 from mfcourse.checking.record import RECORDS, Record, from_bytes, record_name
 from mfcourse.checking.verdict import Verdict
 from mfcourse.checking.written import find_written, question_ids
+from mfcourse.language import _, ngettext
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     _shell.events.register("post_run_cell", advise_after_cell)
@@ -48,18 +49,18 @@ def check(question_id: str | None = None) -> Outcome:
     question_id = str(question_id)
     records = _records(question_id.partition(".")[0])
     if not records:
-        raise ValueError(
-            f'There is no question {question_id!r}: the ids are like "3.2". If your instructor '
+        message = _(
+            'There is no question {id}: the ids are like "3.2". If your instructor '
             "gave out a .checks file, it belongs in the same folder as this notebook."
         )
+        raise ValueError(message.format(id=repr(question_id)))
     record = records[0]
     if question_id not in record.questions:
-        ids = ", ".join(record.questions)
-        raise ValueError(f"There is no question {question_id!r}: the ids are {ids}.")
+        message = _("There is no question {id}: the ids are {ids}.")
+        raise ValueError(message.format(id=repr(question_id), ids=", ".join(record.questions)))
     verdict = _report(record, record.questions[question_id], names)
-    printed = verdict.printed and "Your answer printed:\n" + textwrap.indent(
-        verdict.printed, "    "
-    )
+    printed = textwrap.indent(verdict.printed, "    ")
+    printed = printed and _("Your answer printed:") + f"\n{printed}"
     if verdict.status != "written":
         for part in filter(None, (verdict.advice, verdict.message, printed)):
             print(textwrap.indent(part, "  "))
@@ -73,22 +74,30 @@ def _check_all(names: dict[str, Any]) -> Outcome:
 
     record = max(_records("*"), key=share_defined)
     if not share_defined(record):
-        print("No answers were found. Run the cells above this one first.")
+        print(_("No answers were found. Run the cells above this one first."))
         return Outcome(False)
     verdicts = {q: _report(record, q, names) for q in record.questions.values()}
     by_code = [q for q in verdicts if q.kind != "written"]
-    earned = round(sum(q.points * verdicts[q].share for q in by_code), 2)
+    earned = sum(q.points * verdicts[q].share for q in by_code)
     by_instructor = sum(q.points for q in verdicts if q.kind == "written")
-    print(f"\nTotal: {earned:g} of {_points(sum(q.points for q in by_code))}", end="")
-    print(f", and your instructor marks {by_instructor:g} more." if by_instructor else ".")
+    total = _("Total: {score}.")
+    if by_instructor:
+        total = _("Total: {score}, and your instructor marks {more:g} more.")
+    score = _score(earned, sum(q.points for q in by_code))
+    print("\n" + total.format(score=score, more=by_instructor))
     unsigned = [v for v in ("student_name", "student_number") if not str(names.get(v, "")).strip()]
     if unsigned:
-        print(f"Missing: {' and '.join(unsigned)}. Fill in the first code cell, and run it.")
+        message = _("Missing: {names}. Fill in the first code cell, and run it.")
+        both = _("student_name and student_number")
+        print(message.format(names=both if len(unsigned) > 1 else unsigned[0]))
     copies = [saved.name for saved in _saved_copies(record, names)]
     if len(copies) > 1:
-        print(f"check cannot tell which of these files you are working in: {', '.join(copies)}.")
-    file = copies[0] if len(copies) == 1 else "its .ipynb file"
-    print(f"Save the notebook, then hand in {file}.")
+        message = _("check cannot tell which of these files you are working in: {files}.")
+        print(message.format(files=", ".join(copies)))
+    if len(copies) == 1:
+        print(_("Save the notebook, then hand in {file}.").format(file=copies[0]))
+    else:
+        print(_("Save the notebook, then hand in its .ipynb file."))
     is_done = all(verdict.status in ("correct", "written") for verdict in verdicts.values())
     return Outcome(is_done and not unsigned)
 
@@ -98,28 +107,36 @@ def _report(record: Record, question: Question, names: dict[str, Any]) -> Verdic
     answer, points = names.get(question.answer, ...), _points(question.points)
     call = partial(call_answer, question, answer, seconds=question.seconds)
     verdict = judge(question, record.keys[question.id], call)
-    mark, headline = {
-        "correct": ("✓", f"correct ({points})"),
-        "scored": ("◐", f"{round(verdict.share * question.points, 2):g} of {points}"),
-        "wrong": ("✗", "not right yet"),
-        "not attempted": ("○", f"not attempted (complete {question.answer} and run its cell)"),
-        "written": ("✎", f"written; your instructor will mark it ({points})"),
-    }[verdict.status]
+    lines = {
+        "correct": ("✓", _("correct ({points})")),
+        "scored": ("◐", _score(verdict.share * question.points, question.points)),
+        "wrong": ("✗", _("not right yet")),
+        "not attempted": ("○", _("not attempted (complete {name} and run its cell)")),
+        "written": ("✎", _("written; your instructor will mark it ({points})")),
+    }
+    mark, headline = lines[verdict.status]
     if question.kind == "written" and verdict.status == "not attempted" and answer is ...:
         copies = _saved_copies(record, names)
         if len(copies) != 1:
-            mark, headline = "?", "check cannot see Markdown cells from here; look it over yourself"
+            mark = "?"
+            headline = _("check cannot see Markdown cells from here; look it over yourself")
         elif find_written(copies[0].cells, [question.id], record.openings):
-            mark, headline = "✎", f"written; your instructor will mark it ({points})"
+            mark, headline = lines["written"]
             verdict = Verdict("written")
         else:
-            headline = "not attempted (type in its Markdown cell, save, and check again)"
-    print(f"{mark} {question.id} {question.title}: {headline}")
+            headline = _("not attempted (type in its Markdown cell, save, and check again)")
+    headline = headline.format(points=points, name=question.answer)
+    print(f"{mark} {question.id} {_(question.title)}: {headline}")
     return verdict
 
 
 def _points(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    count = int(points) if points == int(points) else 2  # gettext counts only whole numbers
+    return ngettext("{n:g} point", "{n:g} points", count).format(n=points)
+
+
+def _score(earned: float, most: float) -> str:
+    return _("{earned:g} of {points}").format(earned=round(earned, 2), points=_points(most))
 
 
 def _records(number: str) -> list[Record]:

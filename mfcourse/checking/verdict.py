@@ -3,13 +3,15 @@
 from typing import Literal, NamedTuple
 
 from mfcourse.checking.calling import Reply
+from mfcourse.language import _
 
 
 class Verdict(NamedTuple):
     """`share` of the points is earned, and `message` is the evidence.
 
     `mistakes` names those that were recognised, and `advice` explains them. `fault` is
-    the kind of the reply that failed, and `flag` asks for the instructor's eye.
+    the kind of the reply that failed, `error` what it raised or why the grader stopped it, and
+    `flag` asks for the instructor's eye. Only `message` and `advice` are translated.
     """
 
     status: Literal["correct", "scored", "wrong", "not attempted", "written"]
@@ -20,22 +22,24 @@ class Verdict(NamedTuple):
     flag: str = ""
     fault: str = ""
     printed: str = ""
+    error: str = ""
 
 
 def refusal(reply: Reply) -> Verdict | None:
     """The verdict for a reply that ends the judging at once, if it is one."""
     if reply.kind == "missing":
-        return Verdict("not attempted", reply.value or "")
+        return Verdict("not attempted")
     if reply.kind == "forbidden":
-        message = (
-            f"Your answer calls {reply.value}, which does the work that this question asks of "
+        message = _(
+            "Your answer calls {name}, which does the work that this question asks of "
             "you. It would earn nothing and be flagged. Compare with it in another cell instead."
-        )
+        ).format(name=reply.value)
         return wrong(message, reply)._replace(flag=f"calls {reply.value}")
     if reply.kind == "stopped":
-        return wrong(f"Your answer {reply.value}", reply)
+        return wrong(_("Your answer {was_stopped}").format(was_stopped=reply.value), reply)
     return None
 
 
 def wrong(message: str, reply: Reply) -> Verdict:
-    return Verdict("wrong", message, fault=reply.kind, printed=reply.printed)
+    error = reply.value if reply.kind == "error" else reply.error
+    return Verdict("wrong", message, fault=reply.kind, printed=reply.printed, error=error)

@@ -5,9 +5,22 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from mfcourse.language import LOCALE, N_
+
+
+def spellings(english: str) -> dict[str, str]:
+    """A few words that tell the editions apart, by language. Babel is too slow to load for that."""
+    found = {"en": english}
+    for path in sorted(LOCALE.glob("*/feedback.po")):
+        entry = path.read_text(encoding="utf-8").partition(f'\nmsgid "{english}"\nmsgstr "')[2]
+        found[path.parent.name] = entry.partition('"')[0] or english
+    return found
+
+
+_ANSWER = "|".join(re.escape(s.removesuffix(" 1.1")) for s in spellings(N_("Answer 1.1")).values())
 HEADING = re.compile(r"^## +(\d+\.\d+)\b", re.MULTILINE)
 # The line that opens an answer, with or without its invitation to type.
-ANSWER_LINE = re.compile(r"^\*\*(?:Answer|Trả lời) (\d+\.\d+)\*\*(?: \*\(.*?\)\*)?", re.MULTILINE)
+ANSWER_LINE = re.compile(rf"^\*\*(?:{_ANSWER}) (\d+\.\d+)\*\*(?: \*\(.*?\)\*)?", re.MULTILINE)
 
 
 class Written(NamedTuple):

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from mfcourse.grading.assignments import Assignments
+from mfcourse.grading.intake.editions import language_of
 from mfcourse.grading.people.claims import Claim
 from mfcourse.grading.people.person import Person
 from mfcourse.grading.people.register import Register
@@ -59,6 +61,12 @@ class Entry:
     flags: list[str] = field(default_factory=list)
     counts: bool = True
     is_from_own_account: bool = True
+    texts: list[tuple[str, str]] = field(default_factory=list)  # of its notebook's cells
+
+    @cached_property
+    def language(self) -> str:
+        """Blank if there is no notebook to tell."""
+        return language_of(self.texts) if self.texts else ""
 
     @property
     def path(self) -> str:
@@ -130,6 +138,18 @@ class Gradebook:
     @property
     def sets_in_use(self) -> list[int]:
         return sorted({entry.set_number for entry in self.entries if entry.is_open} - {0})
+
+    @property
+    def by_student(self) -> dict[Person, dict[int, Entry]]:
+        """The rows that count, by student and set."""
+        found: dict[Person, dict[int, Entry]] = defaultdict(dict)
+        for entry in (entry for entry in self.rows if entry.counts):
+            found[entry.person][entry.set_number] = entry
+        return found
+
+    @property
+    def n_awaited(self) -> int:
+        return sum(mark.is_awaited for entry in self.rows if entry.is_open for mark in entry.marks)
 
     def counted(self, person: Person, number: int) -> Entry:
         """The student's row for the set. If there was none, it says that nothing came."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from mfcourse.errors import CourseError
 from mfcourse.grading.files import write_whole
+from mfcourse.grading.intake.notebooks import Notebook
 from mfcourse.grading.intake.origins import Origin
 from mfcourse.grading.records import (
     Answer,
@@ -31,6 +32,7 @@ INDEX = "ledger/ledger.json"
 class Ledger:
     def __init__(self, out: Path) -> None:
         self.out, self.folder = out, out / "ledger"
+        self._texts: dict[str, list[tuple[str, str]]] = {}
         self.is_new = not (out / INDEX).exists()
         try:
             self._load(
@@ -80,6 +82,14 @@ class Ledger:
 
     def notebook_path(self, hand_in: HandIn) -> Path:
         return self.folder / "notebooks" / f"{hand_in.content}.ipynb"
+
+    def texts(self, hand_in: HandIn) -> list[tuple[str, str]]:
+        """The type and text of each cell; nothing if no notebook is kept."""
+        if hand_in.fault or hand_in.is_inherited:
+            return []
+        if hand_in.content not in self._texts:
+            self._texts[hand_in.content] = Notebook(self.notebook_path(hand_in).read_bytes()).texts
+        return self._texts[hand_in.content]
 
     def add_roster(self, name: str, text: str) -> None:
         self.rosters.append(RosterFile(self.run, name, text))

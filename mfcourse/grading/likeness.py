@@ -93,7 +93,12 @@ def _wording(entry: Entry, mark: Mark) -> Wording | None:
     is_lost = is_code and entry.hand_in and entry.hand_in.is_inherited
     if mark.answer.status == "not attempted" or is_lost:
         return None
-    wording = _own_wording(mark.answer.text, mark.question.statement, is_code)
+    heading = f"## {mark.question.id} "  # the outline has the statement only in English
+    translated = (
+        text for _, text in entry.texts if text.startswith(heading) and entry.language != "en"
+    )
+    statement = f"{mark.question.statement}\n{next(translated, '')}"
+    wording = _own_wording(mark.answer.text, statement, is_code)
     return wording if wording.weight >= _SHORTEST else None
 
 

@@ -1,6 +1,8 @@
 """What a student sees of `check`, and the judge behind it."""
 
 import linecache
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +15,9 @@ from mfcourse.checking.calling import call_answer
 from mfcourse.checking.decimal_comma import advise_after_cell
 from mfcourse.checking.key import Key
 from mfcourse.checking.plain import labelled
+from mfcourse.checking.probe_words import PROBE_WORDS
 from mfcourse.checking.record import Record, as_bytes, from_bytes
+from mfcourse.language import _, speaking
 from mfcourse.problem_sets.cells import calls_check, code
 from mfcourse.publishing.exercises import make_exercise
 from mfcourse.publishing.notebook_files import with_source, write
@@ -56,6 +60,30 @@ def ridge(body):
 def test_a_wrong_answer_is_told_why(body, said, capsys):
     assert not run(ridge(body) + "\npassed = check('3.2')")["passed"]
     assert said in capsys.readouterr().out
+
+
+def test_in_vietnamese_the_advice_is_translated_and_the_evidence_lines_up(capsys):
+    with speaking("vi"):
+        run(ridge(f"w = w * w\nreturn {RIGHT}") + "\ncheck('3.2')")
+        title, mistake = _("Some ratings count more"), _("weights squared")
+    headline, cause, *evidence = capsys.readouterr().out.splitlines()
+    assert headline == f"✗ 3.2 {title}: chưa đúng" and "ratings" not in title
+    assert cause.startswith(f"  Nguyên nhân có thể là: {mistake}. ") and "weights" not in cause
+    assert evidence[-3].index("[") == evidence[-2].index("[") and "tức là kết quả[" in evidence[-1]
+
+
+def test_every_label_of_a_probe_can_be_translated():
+    probed = [(s, q) for s in SETS.values() for q in s.questions.values() if q.probe]
+    results = [s.key(q.id, 0).right[0].value for s, q in probed]
+    labels = {label for result in results if isinstance(result, dict) for label in result}
+    assert labels - set(PROBE_WORDS) == {"mu", "b_u", "b_i", "P", "Q"}
+
+
+def test_english_needs_no_babel():
+    program = (
+        "import sys, mfcourse; by_hand_3_1 = 0; mfcourse.check(); exit('babel' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
 
 
 class Column:

@@ -18,8 +18,15 @@ RIDGE_LINE = "W = np.diag(w)"
 
 @cache
 def solved_cells(number=3, stored="format-2"):
-    """(type, source) of each cell of a set, solved in a student's own words."""
+    """(type, source) of each cell of a set, solved in a student's own words.
+
+    The headings' points are put into English, so that the feedback is English for every set.
+    """
     (path,) = (STORED / stored).glob(f"{number:02}-*.ipynb")
+    return [(kind, text.replace(" điểm)", " points)")) for kind, text in cells_of(path)]
+
+
+def cells_of(path):
     return [(c["cell_type"], "".join(c["source"])) for c in json.loads(path.read_bytes())["cells"]]
 
 

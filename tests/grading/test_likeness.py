@@ -12,7 +12,8 @@ from mfcourse.grading.likeness import find_leads
 from mfcourse.grading.people.person import Person
 from mfcourse.grading.records import Answer, HandIn
 from mfcourse.grading.running.batch import outline_of
-from tests.grading.classroom import solved_cells
+from mfcourse.material import ROOT
+from tests.grading.classroom import cells_of, solved_cells
 from tests.problem_sets.students import SETS
 
 OUTLINE = outline_of(SETS[3])
@@ -27,7 +28,7 @@ ESSAY = """Scaling one side up and the other down leaves every prediction where 
 the penalty can prefer one scale over another, and it pulls gently when lambda is small."""
 
 
-def leads_among(*students):
+def leads_among(*students, texts=()):
     def entry(name, answers):
         marks = [
             Mark(q, Answer("written" if q.id == "3.5" else "correct", 1, text=answers[q.id]))
@@ -35,7 +36,8 @@ def leads_among(*students):
             else Mark(q, Answer())
             for q in OUTLINE.questions
         ]
-        return Entry(Person(name), 3, "ok", HandIn(name, name, Origin(name), name), marks=marks)
+        hand_in = HandIn(name, name, Origin(name), name)
+        return Entry(Person(name), 3, "ok", hand_in, marks=marks, texts=texts)
 
     entries = [entry(name, answers) for name, answers in zip("ABCDEFGH", students, strict=False)]
     leads = find_leads(entries)
@@ -85,3 +87,10 @@ def test_long_answers_from_the_solutions_or_mfcore_are_leads():
         ("A", "the worked solution", ["3.5"]),
         ("B", "mfcore", ["3.6"]),
     ]
+
+
+def test_quoting_the_question_in_another_edition_is_no_lead():
+    texts = cells_of(ROOT / "exercises/vi/03-als.ipynb")
+    quoted = {"3.5": next(text for _, text in texts if text.startswith("## 3.5 "))}
+    assert leads_among(quoted, quoted, texts=texts) == []
+    assert leads_among(quoted, quoted) == [("AB", "", ["3.5"])]

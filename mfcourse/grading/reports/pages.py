@@ -4,7 +4,7 @@ import hashlib
 import json
 from base64 import b64encode
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -12,13 +12,13 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from mfcourse.grading.gradebook import Entry, Gradebook, Mark
-from mfcourse.grading.intake.notebooks import Notebook
 from mfcourse.grading.ledger import Ledger
 from mfcourse.grading.likeness import Lead
 from mfcourse.grading.people.names import words_of
 from mfcourse.grading.people.person import Person
 from mfcourse.grading.records import QuestionOutline
 from mfcourse.grading.reports import prose
+from mfcourse.language import _, speaking
 
 _FOLDER = Path(__file__).with_name("templates")
 
@@ -30,20 +30,20 @@ class Answers(NamedTuple):
     given: list[tuple[Entry, Mark]]
 
     def how_many(self, outcome: str) -> int:
-        return sum(mark.outcome == outcome for _, mark in self.given)
+        return sum(mark.outcome == outcome for entry, mark in self.given)
 
     @property
     def mean_share(self) -> float | None:
-        points = [mark.points for _, mark in self.given if not mark.is_awaited]
+        points = [mark.points for entry, mark in self.given if not mark.is_awaited]
         return mean(points) / self.question.points if points and self.question.points else None
 
     @property
     def mistakes(self) -> list[tuple[str, list[Entry]]]:
         """Commonest first."""
-        names = Counter(name for _, mark in self.given for name in mark.answer.mistakes)
+        names = Counter(name for entry, mark in self.given for name in mark.answer.mistakes)
         return [
             (name, [entry for entry, mark in self.given if name in mark.answer.mistakes])
-            for name, _ in names.most_common()
+            for name, count in names.most_common()
         ]
 
 
@@ -58,9 +58,13 @@ def feedback_path(person: Person) -> str:
 
 def work_path(entry: Entry) -> str:
     """Blank if the ledger has no notebook for it."""
-    hand_in = entry.hand_in
-    is_kept = hand_in and hand_in.result and not hand_in.is_inherited
-    return f"work/{hand_in.id}.html" if hand_in and is_kept else ""
+    return f"work/{entry.hand_in.id}.html" if entry.hand_in and entry.texts else ""
+
+
+def _in_language(lang: str, caller: Callable[[], str]) -> str:
+    """For `{% call in_language(...) %}`."""
+    with speaking(lang):
+        return caller()
 
 
 _TEMPLATES = Environment(
@@ -71,6 +75,8 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+# A plain string comes back from `_`, so a page escapes it together with what fills its fields.
+_TEMPLATES.globals |= {"_": _, "in_language": _in_language}
 _TEMPLATES.filters |= {
     "number": lambda value: f"{round(value, 2):g}",
     **{f.__name__: f for f in (feedback_path, work_path)},
@@ -78,29 +84,37 @@ _TEMPLATES.filters |= {
 }
 
 
-def _render(template: str, **values: object) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+def _render(template: str, lang: str = "en", **values: object) -> str:
+    with speaking(lang):
+        return _TEMPLATES.get_template(template).render(values, lang=lang)
 
 
-def student_pages(book: Gradebook, ledger: Ledger) -> dict[str, str]:
+def _language(book: Gradebook, entries: list[Entry]) -> str:
+    """Of the latest notebook that counts: among these entries, or else among the student's."""
+    known = [e for e in entries if e.language]
+    known = known or [e for e in book.entries if e.person is entries[0].person and e.language]
+    ages = {e: (e.counts, e.hand_in.download.run, e.set_number) for e in known if e.hand_in}
+    return max(ages, key=ages.__getitem__).language if ages else "en"
+
+
+def student_pages(book: Gradebook) -> dict[str, str]:
     """Each student's feedback, and for the instructor each notebook as it came."""
     pages, own = {}, defaultdict(list)
     for entry in book.rows:
         own[entry.person].append(entry)
-        if entry.hand_in and (path := work_path(entry)):
-            notebook = Notebook(ledger.notebook_path(entry.hand_in).read_bytes())
-            pages[path] = _render("work.html", entry=entry, cells=notebook.texts)
+        if path := work_path(entry):
+            pages[path] = _render("work.html", entry=entry)
     return pages | {feedback_path(p): feedback(book, entries) for p, entries in own.items()}
 
 
 def feedback(book: Gradebook, entries: list[Entry]) -> str:
     """`entries` are one student's."""
     newest_first = sorted(entries, key=lambda entry: (-entry.set_number, not entry.is_open))
-    return _render("feedback.html", entries=newest_first, sets=book.sets)
+    return _render("feedback.html", _language(book, entries), entries=newest_first, sets=book.sets)
 
 
 def feedback_notebook(book: Gradebook, entries: list[Entry]) -> str:
-    text = _render("feedback.md", entries=entries, sets=book.sets)
+    text = _render("feedback.md", _language(book, entries), entries=entries, sets=book.sets)
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": text}
     return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
 
@@ -111,7 +125,7 @@ def marking_page(book: Gradebook, ledger: Ledger) -> str:
         answers
         for number in reversed(book.sets_in_use)
         for answers in _by_question(book, number, rows)
-        if any(mark.answer.style != "code" for _, mark in answers.given)
+        if any(mark.answer.style != "code" for entry, mark in answers.given)
     ]
     script = (_FOLDER / "marking.js").read_text(encoding="utf-8")
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -123,10 +137,7 @@ def summary(
 ) -> str:
     rows, numbers = book.rows, book.sets_in_use
     counted = [entry for entry in rows if entry.counts]
-    scores: dict[Person, dict[int, Entry]] = defaultdict(dict)
     attention = defaultdict(list)
-    for entry in counted:
-        scores[entry.person][entry.set_number] = entry
     graded = {(e.person, e.hand_in.download) for e in rows if e.hand_in and e.hand_in.is_attempted}
     for entry in sorted(filter(_needs_attention, rows), key=_urgency):
         is_extra = entry.hand_in and (entry.person, entry.hand_in.download) in graded
@@ -142,10 +153,10 @@ def summary(
         sets=book.sets,
         numbers=numbers,
         attention=sorted(attention.items(), reverse=True),
-        scores=scores,
+        scores=book.by_student,
         means={number: mean(own) for number, own in finished.items() if own},
         questions={n: sorted(_by_question(book, n, counted), key=_ease) for n in numbers},
-        n_awaited=sum(mark.is_awaited for e in rows if e.is_open for mark in e.marks),
+        n_awaited=book.n_awaited,
         leads=leads,
         warnings=warnings,
         uploads=uploads,

@@ -14,6 +14,8 @@ from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from mfcourse.language import _
+
 _HTML = """a b blockquote br code del details div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span
 strong sub summary sup table tbody td th thead tr u ul"""
 _MATHML = """math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub
@@ -33,7 +35,7 @@ def _formula(latex: str, options: dict[str, Any] | None = None) -> str:
         return f"<code>{html.escape(latex)}</code>"
 
 
-def _raw_html(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+def _raw_html(renderer: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
     """What the cleaner would drop is shown as it was typed, so that no word is lost."""
     raw = tokens[index].content
     tags = set(re.findall(r"</?([^\s>/]*)", raw.lower()))
@@ -41,11 +43,13 @@ def _raw_html(_: object, tokens: Sequence[Token], index: int, *__: object) -> st
     return raw if tags <= _TAGS | {""} and not loads else html.escape(raw)
 
 
-def _picture(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+def _picture(
+    renderer: object, tokens: Sequence[Token], index: int, options: object, env: dict[str, str]
+) -> str:
     source, alt = str(tokens[index].attrs["src"]), html.escape(tokens[index].content)
     if _PICTURE.match(source):
         return f'<img src="{html.escape(source)}" alt="{alt}">'
-    return f"<em>[A picture that is not in the notebook: {html.escape(source[:200])}]</em>"
+    return f"<em>[{html.escape(env['no picture'].format(address=source[:200]))}]</em>"
 
 
 def _allowed(tag: str, attribute: str, value: str) -> str | None:
@@ -76,13 +80,17 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-@cache
 def drawn(text: str, style: str = "markdown") -> Markup:
+    return _drawn(text, style, _("A picture that is not in the notebook: {address}"))
+
+
+@cache
+def _drawn(text: str, style: str, no_picture: str) -> Markup:
     text = text.encode(errors="replace").decode()
     if style == "text":
         text = re.sub(r"(?<=\S)\t|\t(?=heta|imes|op\b|ext|ilde|au\b)", r"\\t", text)
         return Markup(_CLEANER.clean(_TEXT.render(text.translate(_ESCAPES))))
-    return Markup(_CLEANER.clean(_MARKDOWN.render(text)))
+    return Markup(_CLEANER.clean(_MARKDOWN.render(text, {"no picture": no_picture})))
 
 
 def as_typed(text: str) -> str:

@@ -1,10 +1,8 @@
 """The gradebook's three CSV files."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
-from mfcourse.grading.gradebook import Entry, Gradebook
-from mfcourse.grading.people.person import Person
+from mfcourse.grading.gradebook import Gradebook
 from mfcourse.grading.reports.pages import feedback_path
 from mfcourse.grading.spreadsheets import Row
 
@@ -47,11 +45,8 @@ def totals(book: Gradebook) -> Iterator[Row]:
         "max_total",
         "to_mark",
     ]
-    counted: dict[Person, dict[int, Entry]] = defaultdict(dict)
-    for entry in (entry for entry in book.rows if entry.counts):
-        counted[entry.person][entry.set_number] = entry
     most = sum(book.sets[number].points for number in sets)
-    for person, own in counted.items():
+    for person, own in book.by_student.items():
         scores = [own[n].score if n in own else None for n in sets]
         known = [score for score in scores if score is not None]
         total = round(sum(known), 2) if known else None

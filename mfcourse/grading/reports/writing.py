@@ -36,6 +36,8 @@ def write_reports(ledger: Ledger, page_marks: list[Path]) -> str:
     who, own_marks = WhoIsWho(out), OwnMarks(out, ledger.sets)
     taken = take_page_marks(page_marks, ledger, own_marks)
     book = make_gradebook(ledger, who)
+    for entry in book.entries:
+        entry.texts = ledger.texts(entry.hand_in) if entry.hand_in else []
     lay_over(book, own_marks, taken)
     leads = find_leads(book.rows)
     uploads = Uploads(book, ledger.columns)
@@ -49,7 +51,7 @@ def write_reports(ledger: Ledger, page_marks: list[Path]) -> str:
     ledger.save()
 
     files: dict[str, str | bytes] = {
-        **pages.student_pages(book, ledger),
+        **pages.student_pages(book),
         "written-answers.html": pages.marking_page(book, ledger),
         "summary.html": pages.summary(book, leads, warnings, uploads.notes, len(who.open)),
         **uploads.files,
@@ -63,12 +65,11 @@ def write_reports(ledger: Ledger, page_marks: list[Path]) -> str:
         path.unlink()
 
     statuses = Counter(entry.status for entry in book.rows)
-    awaited = sum(m.is_awaited for entry in book.entries if entry.is_open for m in entry.marks)
     lines = [
         f"Wrote {out / 'gradebook.csv'}. Start with summary.html beside it.",
         *(f"{count:5} {status}" for status, count in statuses.most_common()),
         f"{sum(bool(entry.flags) for entry in book.entries if entry.is_open):5} flagged",
-        f"{awaited:5} written answers await your marks in written-answers.html",
+        f"{book.n_awaited:5} written answers await your marks in written-answers.html",
     ]
     if taken or page_marks:
         lines.append(f"{len(taken):5} new marks were taken from the marking page")

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -15,10 +16,12 @@ import mfcore
 import mfcourse
 from mfcore import Ratings
 from mfcourse.grading.files import code_for
+from mfcourse.grading.intake.editions import language_of
 from mfcourse.grading.intake.notebooks import Notebook
 from mfcourse.grading.ledger import Ledger
 from mfcourse.grading.records import HandIn, Outline, QuestionOutline
 from mfcourse.grading.running.marking import mark
+from mfcourse.language import speaking
 from mfcourse.problem_sets import ProblemSet
 
 FIRST_OWN_SET = 100
@@ -88,11 +91,18 @@ def mark_all(waiting: list[HandIn], ledger: Ledger, rules: Rules, workers: int) 
         if not cancel.is_set():  # whatever stopped the run may have spoilt the result
             ledger.save_result(hand_in, result)
 
-    with _stop_like_ctrl_c(), ThreadPoolExecutor(workers) as pool:
+    editions = defaultdict(list)
+    for hand_in in waiting:
+        editions[language_of(ledger.texts(hand_in))].append(hand_in)
+    bar = tqdm(desc="Grading", total=len(waiting), unit=" notebooks")
+    with bar, _stop_like_ctrl_c(), ThreadPoolExecutor(workers) as pool:
         try:
-            jobs = [pool.submit(mark_and_save, hand_in) for hand_in in waiting]
-            for job in tqdm(as_completed(jobs), "Grading", len(jobs), unit=" notebooks"):
-                job.result()
+            # All threads speak one language, so one edition is finished before the next begins.
+            for lang, hand_ins in editions.items():
+                with speaking(lang):
+                    for job in as_completed([pool.submit(mark_and_save, h) for h in hand_ins]):
+                        job.result()
+                        bar.update()
         finally:
             cancel.set()
             pool.shutdown(cancel_futures=True)
@@ -100,7 +110,8 @@ def mark_all(waiting: list[HandIn], ledger: Ledger, rules: Rules, workers: int) 
 
 @cache
 def _our_code() -> str:
-    paths = [path for p in (mfcore, mfcourse) for path in sorted(Path(p.__path__[0]).rglob("*.py"))]
+    folders = [Path(package.__path__[0]) for package in (mfcore, mfcourse)]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.p[yo]"))]
     return code_for(b"".join(path.read_bytes() for path in paths))
 
 

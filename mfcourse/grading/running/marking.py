@@ -13,6 +13,7 @@ from mfcourse.checking.verdict import Verdict
 from mfcourse.grading.intake.notebooks import Notebook, defined_in
 from mfcourse.grading.records import Answer, Result
 from mfcourse.grading.running.notebook_run import NotebookRun
+from mfcourse.language import _
 from mfcourse.problem_sets import ProblemSet
 
 # Faults that the student's own computer may not have had.
@@ -30,9 +31,13 @@ def mark(
     time_factor: float,
     cancel: threading.Event,
 ) -> Result:
-    run = NotebookRun(notebook.code, modules, problem_set.questions, judge, time_factor, cancel)
+    """What the student reads is in the current language; the flags are in English."""
+    run = NotebookRun(notebook, modules, problem_set.questions, judge, time_factor, cancel)
     run.run_all()
-    notes = [f"Code cell {n} {fault}" for n, fault in sorted(run.faults.items())]
+    notes = [
+        _("Code cell {n} {failed}").format(n=n, failed=fault.translated)
+        for n, fault in sorted(run.faults.items())
+    ]
     result = Result({}, notes, time_factor=time_factor)
     written = problem_set.written_answers(notebook.cells)
     for question in problem_set.questions.values():
@@ -55,7 +60,7 @@ def mark(
 
 
 def _judged(verdict: Verdict, code: str) -> Answer:
-    printed = f"\nIt printed:\n{verdict.printed}" if verdict.printed else ""
+    printed = verdict.printed and "\n".join(["", _("It printed:"), verdict.printed])
     detail = verdict.message + (printed if verdict.status != "correct" else "")
     return Answer(verdict.status, verdict.share, verdict.advice, detail, [*verdict.mistakes], code)
 
@@ -109,14 +114,15 @@ def _code(
 
 def _doubt(question: Question, answer: Answer, notebook: Notebook, run: NotebookRun) -> str:
     """Why the grader may have seen less of this answer than the student did."""
-    if trouble := _TROUBLE.search(answer.detail.rpartition("\nIt printed:")[0] or answer.detail):
+    error = run.verdicts[question.id].error
+    if trouble := _TROUBLE.search(error):
         return f"did not run: {trouble[0].removeprefix('raised ')}"
     is_defined = any(question.answer in statement.binds for statement in run.statements)
     is_lost = answer.status == "not attempted" and "NotImplementedError" not in answer.text
-    if (is_lost and "= ..." not in answer.text) or "NameError" in answer.detail:
+    if (is_lost and "= ..." not in answer.text) or "NameError" in error:
         for number, fault in run.faults.items():
-            if _TROUBLE.match(fault):
-                return f"may need code cell {number}, which {fault}"
+            if _TROUBLE.match(fault.english):
+                return f"may need code cell {number}, which {fault.english}"
         if run.ran_out_of_time:
             return "may need scratch work that there was no time to run"
     for kind, text in notebook.texts:

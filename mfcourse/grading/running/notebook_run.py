@@ -8,9 +8,12 @@ from functools import partial
 from mfcourse.checking.calling import Call, Reply
 from mfcourse.checking.question import Case, Question
 from mfcourse.checking.verdict import Verdict
-from mfcourse.grading.intake.notebooks import defined_in
+from mfcourse.grading.intake.editions import language_of
+from mfcourse.grading.intake.notebooks import Notebook, defined_in
+from mfcourse.grading.running.faults import fault_in, worded
 from mfcourse.grading.running.statements import Statement, names_behind, split_cells
 from mfcourse.grading.running.supervisor import Worker
+from mfcourse.language import N_
 
 SECONDS_PER_STATEMENT = 10
 # Past this, scratch work is no longer run: only definitions, checks and what answers need are.
@@ -22,21 +25,22 @@ class NotebookRun:
 
     def __init__(
         self,
-        cells: tuple[str, ...],
+        notebook: Notebook,
         modules: dict[str, str],
         questions: dict[str, Question],
         judge: Callable[[str, Call], Verdict],
         time_factor: float,
         cancel: threading.Event,
     ) -> None:
-        self._cells, self._questions, self._judge = cells, questions, judge
+        self._cells, self._questions, self._judge = notebook.code, questions, judge
         self._time_factor = time_factor
-        self._start_worker = partial(Worker, list(questions.values()), modules, cancel)
+        lang = language_of(notebook.texts)
+        self._start_worker = partial(Worker, list(questions.values()), modules, lang, cancel)
         self._worker: Worker | None = None
         self._done: list[Statement] = []
         self._unchanged: set[str] = set()  # questions that nothing has touched since their verdict
         self._seconds_left = SECONDS_FOR_SCRATCH_WORK * time_factor
-        self.statements, self.faults = split_cells(cells)
+        self.statements, self.faults = split_cells(notebook.code)
         self.behind = {q.id: names_behind(q.answer, self.statements) for q in questions.values()}
         self.verdicts: dict[str, Verdict] = {}
         # For a right answer, the statements that had run by then. What follows is no part of it.
@@ -73,7 +77,8 @@ class NotebookRun:
                 too_early = [early for early in too_early if not early.binds & statement.binds]
                 if self._execute(statement):
                     continue
-            if statement.binds and self.faults.get(statement.cell, "").startswith("raised NameE"):
+            fault = self.faults.get(statement.cell)
+            if statement.binds and fault and fault.english.startswith("raised NameError"):
                 too_early.append(statement)
         for statement in too_early:  # perhaps its cell was moved above what it needs
             if not self.ran_out_of_time:
@@ -100,10 +105,10 @@ class NotebookRun:
                 in_own_cell = question.answer in defined_in(self._cells[number - 1])
                 if (
                     in_own_cell
-                    and "NotImplementedError" not in fault
+                    and "NotImplementedError" not in fault.english
                     and question.kind != "written"
                 ):
-                    return Reply("stopped", f"is in a cell that {fault}")
+                    return worded(N_("is in a cell that {failed}"), failed=fault).as_reply()
         return reply
 
     def _execute(self, statement: Statement) -> bool:
@@ -112,8 +117,7 @@ class NotebookRun:
         self._seconds_left -= time.monotonic() - start
         self._unchanged -= {question.id for question in self._served_by(statement)}
         if reply.kind != "value":
-            fault = reply.value if reply.kind == "stopped" else f"raised {reply.value}"
-            self.faults.setdefault(statement.cell, fault)
+            self.faults.setdefault(statement.cell, fault_in(reply))
             return False
         self._done.append(statement)
         for question_id in (id_ for id_ in self._questions if id_ in reply.value):

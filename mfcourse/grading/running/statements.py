@@ -12,6 +12,7 @@ from typing import NamedTuple
 from IPython.core.inputtransformer2 import TransformerManager
 
 from mfcourse.checking.decimal_comma import advice_on
+from mfcourse.grading.running.faults import Fault, raised
 
 # Magics that only wrap ordinary code. The worker obeys %%writefile and %run, and ignores the rest.
 _WRAPPER = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*\n|^([ \t]*)%time[ \t]+", re.MULTILINE)
@@ -37,7 +38,7 @@ class Statement(NamedTuple):
         return any(name.startswith(_THE_CHECKS) for name in self.imports)
 
 
-def split_cells(cells: tuple[str, ...]) -> tuple[list[Statement], dict[int, str]]:
+def split_cells(cells: tuple[str, ...]) -> tuple[list[Statement], dict[int, Fault]]:
     """The statements in order, and the syntax error of each cell that has one."""
     statements, faults = [], {}
     for number, cell in enumerate(cells, 1):
@@ -45,7 +46,7 @@ def split_cells(cells: tuple[str, ...]) -> tuple[list[Statement], dict[int, str]
             statements += _split(number, cell)
         except Exception as error:  # mostly SyntaxError, but no cell may stop the batch
             cause = f"{type(error).__name__}: {error}".replace("(<unknown>, ", "(")
-            faults[number] = f"raised {cause} {advice_on(cell)}".strip()
+            faults[number] = raised(cause, advice_on(cell))
     return statements, faults
 
 

@@ -13,10 +13,12 @@ from typing import Any
 
 import psutil
 
-from mfcourse.checking.calling import Reply
+from mfcourse.checking.calling import OUT_OF_TIME, Reply
 from mfcourse.checking.question import Question
 from mfcourse.errors import CourseError
 from mfcourse.grading.running import worker
+from mfcourse.grading.running.faults import worded
+from mfcourse.language import N_
 
 if sys.platform == "linux":
     from multiprocessing import forkserver
@@ -61,18 +63,18 @@ class Worker:
     """A fresh process in an empty folder. A "stopped" reply means that it is dead."""
 
     def __init__(
-        self, questions: list[Question], modules: dict[str, str], cancel: threading.Event
+        self, questions: list[Question], modules: dict[str, str], lang: str, cancel: threading.Event
     ) -> None:
         self._cancel, self.alive = cancel, True
         self._folder = tempfile.TemporaryDirectory(prefix="mfcourse-", ignore_cleanup_errors=True)
         self._connection, theirs = _context.Pipe()
-        arguments = theirs, self._folder.name, questions, modules
+        arguments = theirs, self._folder.name, questions, modules, lang
         self._process = _context.Process(target=worker.serve, args=arguments)
         with _one_at_a_time:
             self._process.start()
         theirs.close()
         if (reply := self._receive(_SECONDS_TO_START)).kind == "stopped":
-            raise CourseError(f"A grading process {reply.value} before it ran any student's code.")
+            raise CourseError(f"A grading process {reply.error} before it ran any student's code.")
 
     def ask(self, method: str, arguments: tuple[object, ...], seconds: float) -> Reply:
         with suppress(OSError):  # if it has died, `_receive` says so
@@ -85,17 +87,17 @@ class Worker:
             while not cause and not self._cancel.is_set():
                 has_replied = self._connection.poll(0.05)
                 if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
-                    cause = f"was stopped for using over {MOST_MEMORY / 1e9:g} GB of memory"
+                    cause = N_("was stopped for using over {gigabytes:g} GB of memory")
                 elif has_replied:
                     return Reply(*json.loads(self._connection.recv_bytes(_LARGEST_REPLY)))
                 elif time.monotonic() > deadline:
-                    cause = f"was stopped after {seconds:g} s (an endless loop?)"
+                    cause = OUT_OF_TIME
         except (EOFError, OSError, ValueError, TypeError, RecursionError, psutil.Error):
-            cause = "ended the Python process"
+            cause = N_("ended the Python process")
         self.kill()
         if self._cancel.is_set():
             raise Cancelled
-        return Reply("stopped", cause)
+        return worded(cause, seconds=seconds, gigabytes=MOST_MEMORY / 1e9).as_reply()
 
     def kill(self) -> None:
         if not self.alive:

@@ -26,6 +26,7 @@ import mfcourse
 from mfcourse.checking.calling import Reply, call_answer
 from mfcourse.checking.question import Case, Question
 from mfcourse.checking.self_check import Outcome
+from mfcourse.language import speaking
 
 
 class _Nothing:
@@ -57,7 +58,8 @@ class _Shell(_Nothing):
 class _Notebook:
     """The student's namespace, and every value that each answer's name has had in it."""
 
-    def __init__(self, questions: list[Question]) -> None:
+    def __init__(self, questions: list[Question], lang: str) -> None:
+        self.lang = lang
         self.module = sys.modules["__main__"] = ModuleType("__main__")
         self.questions = {question.id: question for question in questions}
         self.history: dict[str, list[Any]] = {question.answer: [] for question in questions}
@@ -85,7 +87,8 @@ class _Notebook:
         """The last definition wins, unless it is a leftover stub or an import for comparison."""
         question = self.questions[question_id]
         for answer in sorted(reversed(self.history[question.answer]), key=_is_from_mfcore):
-            reply = call_answer(question, answer, case)
+            with speaking(self.lang):  # whatever the notebook's own code has chosen, or failed to
+                reply = call_answer(question, answer, case)
             if reply.kind != "missing":
                 return reply
         return Reply("missing")
@@ -96,7 +99,11 @@ def _is_from_mfcore(answer: object) -> bool:
 
 
 def serve(
-    connection: Connection, folder: str, questions: list[Question], modules: dict[str, str]
+    connection: Connection,
+    folder: str,
+    questions: list[Question],
+    modules: dict[str, str],
+    lang: str,
 ) -> None:
     """Answer requests (method, arguments, seconds) with JSON until the grader hangs up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches every process
@@ -104,7 +111,7 @@ def serve(
         os.setsid()  # a group of its own, so that whatever it starts can be killed with it
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
     nowhere = _silence()
-    notebook, own_pid = _Notebook(questions), os.getpid()
+    notebook, own_pid = _Notebook(questions, lang), os.getpid()
     _furnish(folder, modules, notebook)
 
     connection.send_bytes(json.dumps(Reply("value")).encode())
