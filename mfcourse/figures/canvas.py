@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from mfcore.arrays import Matrix
@@ -33,7 +34,6 @@ GREY = "#666666"
 
 _STYLE: dict[Any, Any] = {
     "font.size": 13,  # large enough for the back row
-    "figure.titlesize": 15,
     "figure.titleweight": "bold",
     "axes.titlesize": 13,
     "axes.spines.top": False,
@@ -85,11 +85,15 @@ def picture(draw: Callable[_Arguments, tuple[Figure, str]]) -> Callable[_Argumen
 
 def panels(title: str, n: int, height: float = 4.6, **options: Any) -> tuple[Figure, list[Axes]]:
     """A figure of `n` panels side by side, under a title that states its message."""
-    figure = Figure(figsize=(9.6, height), dpi=100, layout="constrained")
+    layout = ConstrainedLayoutEngine(wspace=0.06)  # keeps a y-label off the panel to its left
+    figure = Figure(figsize=(9.6, height), dpi=100, layout=layout)
     heading = figure.suptitle(title, parse_math=False)
     # A title that is too long for one line, as a translation may be, is set smaller.
-    width = heading.get_window_extent(FigureCanvasAgg(figure).get_renderer()).width
-    heading.set_fontsize(float(heading.get_fontsize()) * min(1, 0.98 * figure.bbox.width / width))
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    for size in range(15, 6, -1):
+        heading.set_fontsize(size)
+        if heading.get_window_extent(renderer).width < 0.98 * figure.bbox.width:
+            break
     return figure, list(figure.subplots(1, n, squeeze=False, **options)[0])
 
 

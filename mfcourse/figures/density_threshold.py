@@ -24,6 +24,7 @@ def scatter_against_truth(axes: Axes, predicted: Vector, truth: Vector) -> None:
     baseline(axes, 0, _("guess 0"))
     limits = (-1.03 * reach, 1.03 * reach)
     axes.set(xlabel=_("true value"), ylabel=_("prediction"), xlim=limits, ylim=limits)
+    axes.locator_params(nbins=5)
     axes.legend(loc="upper left", handlelength=1.2, frameon=True, framealpha=1)
 
 

@@ -95,6 +95,8 @@ def quality_by_round(runs: dict[int, Runs]) -> tuple[Figure, str]:
     )
     for slots in _LOOKS:
         _curve(axes, runs[slots].shown, slots)
+    for name, side in zip(axes.texts, ("center", "bottom", "top"), strict=True):
+        name.set(va=side)  # the curves end too close together for their names
     baseline(axes, runs[0].best.mean(), _("perfect lists"))
     axes.legend(loc="lower right")
     ends = ", ".join(

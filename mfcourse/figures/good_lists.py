@@ -24,6 +24,7 @@ def error_against_lists(
     ):
         colours = [BLUE if value == best else "#BBBBBB" for value in values.values()]
         axes.bar_label(axes.bar(list(values), list(values.values()), color=colours), fmt="%.3f")
+        axes.tick_params("x", labelsize=11)
         axes.set(xlabel=_("model"), ylabel=label)
         axes.margins(y=0.1)
     scores = "; ".join(

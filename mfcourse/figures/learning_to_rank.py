@@ -40,6 +40,7 @@ def cosines_and_weights(
     left.barh(names, cosines, color=ORANGE)
     right.barh(names, weights, color=BLUE)
     left.invert_yaxis()
+    right.locator_params("x", nbins=4)
     left.set_xlabel(_("cosine"))
     right.set_xlabel(_("weight in EASE"))
     figure.supxlabel(_("as evidence for {film}").format(film=film), size=13)
@@ -65,6 +66,7 @@ def gaps_to_ease(gaps: Mapping[str, Mapping[str, tuple[float, float]]]) -> tuple
         axes.axvline(0, color=GREY, linestyle="--", linewidth=1.4, label=_("level with EASE"))
         axes.set(title=data, xlabel=_("NDCG − EASE's, ± 2 standard errors"))
         axes.margins(y=0.15)
+        axes.locator_params("x", nbins=4)
         said += [f"{data}, {name}: {m:+.3f} ± {2 * se:.3f}" for name, (m, se) in of_model.items()]
     all_axes[0].invert_yaxis()
     all_axes[0].legend(loc="lower left")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mfcourse.demos.als_ratings import REGS, edit_ratings, predicted_stars
+from mfcourse.language import speaking
 from tests.oracles import row_by_row_als
 
 STARS = np.array([[5, 5, 1], [4, np.nan, 2], [2, 2, 4]])
@@ -42,3 +43,14 @@ def test_an_empty_table_asks_for_a_rating():
     demo = edit_ratings(one_rating)
     demo.controls["Lan, A"].value = "?"
     assert "at least one rating" in demo.message.value
+
+
+def test_the_figure_its_alt_text_and_the_message_speak_vietnamese():
+    one_rating = np.full((3, 3), np.nan)
+    one_rating[0, 0] = 5
+    with speaking("vi"):
+        demo = edit_ratings(one_rating)
+        demo.controls["Lan, A"].value = "?"
+    assert demo.picture.title == "Với λ = 0.1, ALS dự đoán 3.00 sao cho Minh và phim B"
+    assert demo.picture.alt.startswith("Bảng đánh giá")
+    assert "ít nhất một đánh giá" in demo.message.value
