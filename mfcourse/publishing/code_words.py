@@ -12,7 +12,8 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r"\{[^{}]*\}")
-_COLUMN = re.compile(r":[<>^]?\d+\}")  # its width may have to change with the words
+# A column's width may have to change with the words, and so may the mark between thousands.
+_WIDTH_OR_COMMA = re.compile(r":[<>^]?(\d+\}|\d*,)")
 
 
 def words_of(code: str) -> Iterator[str]:
@@ -24,7 +25,7 @@ def words_of(code: str) -> Iterator[str]:
 
 def _has_words_in_a_field(text: str) -> bool:
     fields = _FIELD.findall(text)
-    return any(_COLUMN.search(field) or ":," in field or any(words_of(field)) for field in fields)
+    return any(_WIDTH_OR_COMMA.search(field) or any(words_of(field)) for field in fields)
 
 
 def with_words(code: str, translate: Callable[[str], str]) -> str:

@@ -102,8 +102,8 @@ def test_a_lesson_shows_the_same_numbers_in_other_words(path, lang):
 
 
 def test_the_words_of_code_are_its_strings_and_comments():
-    code = """x = {"a": 1}  # it's "one"\nprint(f"{x['a']:.1f}", f"{n:,}", "no # comment", "")"""
-    assert list(words_of(code)) == ['it\'s "one"', "{n:,}", "no # comment"]
+    code = """x = {"a": 1}  # it's "one"\nprint(f"{x['a']:.1f}", f"{n:9,}", "no # comment", "")"""
+    assert list(words_of(code)) == ['it\'s "one"', "{n:9,}", "no # comment"]
     shouted = with_words(code, lambda text: text.upper() if " " in text else text)
     assert shouted == code.replace("it's \"one", "IT'S \"ONE").replace(
         "no # comment", "NO # COMMENT"
