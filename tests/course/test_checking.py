@@ -69,7 +69,7 @@ def test_in_vietnamese_the_advice_is_translated_and_the_evidence_lines_up(capsys
     headline, cause, *evidence = capsys.readouterr().out.splitlines()
     assert headline == f"✗ 3.2 {title}: chưa đúng" and "ratings" not in title
     assert cause.startswith(f"  Nguyên nhân có thể là: {mistake}. ") and "weights" not in cause
-    assert evidence[-3].index("[") == evidence[-2].index("[") and "tức là kết quả[" in evidence[-1]
+    assert evidence[-3].index("[") == evidence[-2].index("[") and "cụ thể, kết quả[" in evidence[-1]
 
 
 def test_every_label_of_a_probe_can_be_translated():
