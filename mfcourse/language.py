@@ -48,19 +48,17 @@ def N_(english: str) -> str:
 
 @cache
 def _translations(lang: str) -> NullTranslations:
-    translations = NullTranslations()
-    for path in sorted(LOCALE.glob(f"{lang}/*.po")):
-        translations.add_fallback(compiled(path))
-    return translations
+    return compiled(*sorted(LOCALE.glob(f"{lang}/*.po")))
 
 
 @cache
-def compiled(catalogue: Path) -> NullTranslations:
-    """A .po file, ready for use. It is compiled here, so that no .mo file can be out of date."""
-    if not catalogue.exists():
-        return NullTranslations()
-    from babel.messages import mofile, pofile  # here, so that English needs no Babel
+def compiled(*catalogues: Path) -> NullTranslations:
+    """These .po files, ready for use. Compiling them here means that no .mo file can be stale."""
+    translations = NullTranslations()
+    for path in filter(Path.exists, catalogues):
+        from babel.messages import mofile, pofile  # here, so that English needs no Babel
 
-    binary = io.BytesIO()
-    mofile.write_mo(binary, pofile.read_po(io.BytesIO(catalogue.read_bytes())))
-    return GNUTranslations(io.BytesIO(binary.getvalue()))
+        binary = io.BytesIO()
+        mofile.write_mo(binary, pofile.read_po(io.BytesIO(path.read_bytes())))
+        translations.add_fallback(GNUTranslations(io.BytesIO(binary.getvalue())))
+    return translations

@@ -68,7 +68,8 @@ def test_every_page_opens_offline_on_a_phone_with_no_raw_latex(offline_page, sit
         other = offline_page.locator(".editions a:visible").evaluate("a => a.href")
         assert Path(url2pathname(urlsplit(other).path)).exists() and other != path.as_uri()
         prose = offline_page.evaluate(PROSE)
-        assert not re.findall(r".{0,30}(?:\$|\\[a-z(\[]|No controls).{0,30}", prose), path
+        assert not re.findall(r".{0,30}(?:\$|\\[a-z(\[]).{0,30}", prose), path
+        assert not re.search("No controls|Không thấy bộ điều khiển", prose), path
         assert "# Checks " not in path.read_text(encoding="utf-8")
 
 

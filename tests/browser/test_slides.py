@@ -62,7 +62,8 @@ def test_an_answer_waits_for_a_key(offline_page, slides):
 
 def test_no_deck_has_checks_or_the_hint_to_run_a_cell(slides):
     for deck in slides.glob("*.html"):
-        assert not re.search("No controls|# Checks ", deck.read_text(encoding="utf-8")), deck.name
+        text = deck.read_text(encoding="utf-8")
+        assert not re.search("No controls|Không thấy bộ điều khiển|# Checks ", text), deck.name
 
 
 def test_a_slide_has_the_working_and_the_result_but_not_the_formatting(offline_page, all_slides):

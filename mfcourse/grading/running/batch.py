@@ -21,7 +21,7 @@ from mfcourse.grading.intake.notebooks import Notebook
 from mfcourse.grading.ledger import Ledger
 from mfcourse.grading.records import HandIn, Outline, QuestionOutline
 from mfcourse.grading.running.marking import mark
-from mfcourse.language import _, speaking
+from mfcourse.language import speaking
 from mfcourse.problem_sets import ProblemSet
 
 FIRST_OWN_SET = 100
@@ -100,7 +100,6 @@ def mark_all(waiting: list[HandIn], ledger: Ledger, rules: Rules, workers: int) 
             # All threads speak one language, so one edition is finished before the next begins.
             for lang, hand_ins in editions.items():
                 with speaking(lang):
-                    _("Your answer")  # loads the catalogues once, before threads race to do so
                     for job in as_completed([pool.submit(mark_and_save, h) for h in hand_ins]):
                         job.result()
                         bar.update()
