@@ -98,6 +98,8 @@ def untranslated(options: argparse.Namespace) -> None:
 
     for lang in [options.lang] if options.lang else LANGUAGES[1:]:
         for path in map(Path.resolve, options.notebooks):
+            if path.parent.name not in ("notebooks", "exercises"):
+                raise CourseError(f"{path} is not translated. Name it in notebooks/ or exercises/.")
             passages = translation.read_passages(translation.translation_path(path, lang))
             for cell, fault in translation.faults(notebook_files.read(path), passages, lang):
                 print(f"{path.name}, cell {cell['id']}, {lang}: {fault}", file=sys.stderr)

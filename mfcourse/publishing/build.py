@@ -35,12 +35,13 @@ def generated(root: Path, languages: Sequence[str] = LANGUAGES) -> Iterator[tupl
 
 
 def edition(english: Notebook, path: Path, lang: str) -> tuple[Path, Notebook]:
-    """A translated lesson keeps the saved output of each cell whose code has not changed."""
+    """A lesson's cell keeps its own saved output, if it has been run since its code changed."""
     target, notebook = path.parent / lang / path.name, translate(english, path, lang)
     is_saved = path.parent.name == "notebooks" and target.exists()
     saved = {c.get("id"): c for c in notebook_files.read(target)["cells"]} if is_saved else {}
     for cell in notebook["cells"]:
-        if "outputs" in cell and (old := saved.get(cell["id"])) and code(old) == code(cell):
+        old = saved.get(cell["id"], {})
+        if old.get("execution_count") and code(old) == code(cell):
             cell.update(outputs=old["outputs"], execution_count=old["execution_count"])
     return target, stamped(notebook)
 

@@ -26,6 +26,7 @@ from mfcourse.publishing.editions import published_outputs
 from mfcourse.publishing.notebook_files import Cell, Notebook, source, tags
 from mfcourse.publishing.web_assets import mathjax_file, reveal_folder
 
+_WITHOUT_CODE = {"hide-input", "result-only"}
 _SLIDES_TO_A_DEMONSTRATION = 3  # in the time that it takes
 
 
@@ -158,7 +159,7 @@ def _prose(markdown: str) -> str:
 
 
 def _code(cell: Cell, with_code: bool) -> str:
-    """The cell's code and outputs; for a figure, or with the tag "hide-input", outputs only."""
+    """The cell's code and outputs; for a figure, or if its tags say so, outputs only."""
     parts, has_figure = [], False
     for output in published_outputs(cell):
         data = output.get("data", {})
@@ -171,7 +172,7 @@ def _code(cell: Cell, with_code: bool) -> str:
         elif text:
             parts.append(f'<pre class="output">{html.escape(text)}</pre>')
     code = _worth_showing(source(cell))
-    if with_code and code and not has_figure and "hide-input" not in tags(cell):
+    if with_code and code and not has_figure and not _WITHOUT_CODE & set(tags(cell)):
         parts.insert(0, highlight(code, get_lexer_by_name("python"), HtmlFormatter()))
     return "".join(parts)
 

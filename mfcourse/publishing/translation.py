@@ -47,7 +47,7 @@ def translate_prose(english: Notebook, passages: dict[str, str], lang: str) -> N
 
 
 def translate(english: Notebook, path: Path, lang: str) -> Notebook:
-    """Prose and code, for the English notebook that belongs at `path`. It has no outputs yet."""
+    """Prose and code, for the English notebook that belongs at `path`. The outputs stay English."""
     catalogue = compiled(translation_path(path, lang).parent.with_suffix(".po"))
     notebook = translate_prose(english, read_passages(translation_path(path, lang)), lang)
     cells, switch = [], f'\n\nfrom mfcourse import use_language\n\nuse_language("{lang}")'
@@ -56,7 +56,7 @@ def translate(english: Notebook, path: Path, lang: str) -> Notebook:
             code = with_words(source(cell), catalogue.gettext)
             if "mfcourse" in code:  # the first such cell has the imports, which nobody skips
                 code, switch = code + switch, ""
-            cell = with_source(cell, code) | {"outputs": [], "execution_count": None}
+            cell = with_source(cell, code) | {"execution_count": None}
         cells.append(cell)
     return notebook | {"cells": cells}
 

@@ -10,21 +10,28 @@ from pathlib import Path
 
 import pytest
 
+from mfcourse.checking.written import question_ids
+from mfcourse.publishing.notebook_files import read
 from tests.grading.classroom import grade, rows
 from tests.problem_sets.students import SETS
 
 
-@pytest.mark.parametrize("folder", ["format-1", "format-2"])
-def test_stored_notebooks_keep_their_marks(folder, tmp_path):
+@pytest.mark.parametrize(("folder", "n_sets"), [("format-1", 12), ("format-2", 16)])
+def test_stored_notebooks_keep_their_marks(folder, n_sets, tmp_path):
     stored = Path(__file__).with_name("stored") / folder
-    sets = [SETS[int(path.name[:2])] for path in sorted(stored.glob("*.ipynb"))]
-    assert len(sets) == (12 if folder == "format-1" else len(SETS))
+    notebooks = {SETS[int(path.name[:2])]: read(path) for path in sorted(stored.glob("*.ipynb"))}
+    assert len(notebooks) == n_sets
     gradebook = grade(stored, tmp_path, "--seed", 1)
     assert [(row["exercise"], row["status"], row["flags"]) for row in gradebook] == [
-        (str(problem_set.number), "ok", "") for problem_set in sets
+        (str(problem_set.number), "ok", "") for problem_set in notebooks
     ]
     marks = {row["question"]: row for row in rows(tmp_path / "questions.csv")}
-    for question in (question for each in sets for question in each.questions.values()):
+    # Only those that the notebook has: a set may have gained a question since.
+    asked = [
+        s.questions[id_] for s, saved in notebooks.items() for id_ in question_ids(saved["cells"])
+    ]
+    assert len(asked) > 4 * n_sets
+    for question in asked:
         mark = marks[f"Q{question.id}"]
         if question.kind == "project":
             assert float(mark["points"]) > question.points / 2
