@@ -1,16 +1,14 @@
 """From triples in memory to a fitted model."""
 
-import os
 from functools import partial
 from itertools import product
-from statistics import geometric_mean
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import peers
-from benchmarks.inputs import SHAPES, Problem, generate, shipped
-from benchmarks.measure import Cost, compare, measure, report
+from benchmarks.inputs import SHAPES, THREADS, Problem, generate, shipped
+from benchmarks.measure import Cost, compare, measure, report, sum_up
 from mfcore import (
     ALSRecommender,
     BaselineRecommender,
@@ -58,7 +56,7 @@ def sgd(seed: int) -> None:
         row(f"{n:,} {shape}", generate(n, shape, seed), k)
         for n, shape, k in product((20_000, 100_000), SHAPES, (4, 20, 100))
     ]
-    print(f"geometric mean {geometric_mean(ratios):.2f}×, lowest {min(ratios):.2f}×")
+    sum_up(ratios)
     for k in (4, 20, 100):
         row("MovieLens, sorted", shipped(), k)
     for n, shape in product((10, 1000, 1_000_000), SHAPES[1:]):
@@ -75,12 +73,12 @@ def accuracy(seed: int) -> None:
         problem = Problem.of(train)
         svd = partial(peers.surprise_svd, problem, ratings.scale)
         peer = measure(svd, partial(peers.surprise_rmse, test=test))
-        assert peer.rmse is not None
+        assert peer.quality is not None
         for model in (BaselineRecommender(), ALSRecommender(), BayesianRecommender()):
             compare(f"{name}: {type(model).__name__}", fit_cost(model, problem, test), peer)
         for iterations in range(1, 11):
             ours = fit_cost(ALSRecommender(4, iterations=iterations), problem, test)
-            if ours.rmse is not None and ours.rmse <= peer.rmse:
+            if ours.quality is not None and ours.quality <= peer.quality:
                 compare(f"{name}: ALS, k=4, {iterations} iteration(s)", ours, peer)
                 break
         else:
@@ -97,16 +95,35 @@ def als(seed: int) -> None:
     }.items():
         train, test = split(ratings, 0.2, seed)
         problem, reg = Problem.of(train), ALSRecommender(iterations=1).fit(train).fitted_reg
-        for k, threads in product((4, 10, 32), sorted({1, os.cpu_count() or 1})):
+        for k, threads in product((4, 10, 32), THREADS):
             with threadpool_limits(threads):
                 ours = fit_cost(ALSRecommender(k, reg), problem, test)
                 fit = partial(peers.cmfrec_als, problem, k, reg, 10, threads)
                 peer = measure(fit, partial(peers.cmfrec_rmse, test=test))
             ratios.append(compare(f"{name}, k={k}, {threads} thread(s)", ours, peer))
-    print(f"geometric mean {geometric_mean(ratios):.2f}×, lowest {min(ratios):.2f}×")
+    sum_up(ratios)
 
 
-def textbook(seed: int) -> None:
+def bayes(seed: int) -> None:
+    """The fewest sweeps at which the Bayesian model has the RMSE of myFM's 200, at the same k."""
+    for name, ratings in {
+        "MovieLens": shipped(),
+        "20,000 sorted": generate(20_000, "sorted", seed),
+        "300,000 long-tailed": generate(300_000, "long-tailed", seed),
+    }.items():
+        train, test = split(ratings, 0.2, seed)
+        problem = Problem.of(train)
+        peer = measure(
+            partial(peers.myfm_gibbs, problem, 16, 200), partial(peers.myfm_rmse, test=test)
+        )
+        for sweeps in (12, 25, 50, 100, 200):
+            ours = fit_cost(BayesianRecommender(16, sweeps), problem, test)
+            if has_reached := ours.quality <= peer.quality:
+                break
+        compare(f"{name}: {sweeps} sweeps{'' if has_reached else ', NOT REACHED'}", ours, peer)
+
+
+def published(seed: int) -> None:
     """The three experiments against row-by-row ALS."""
     world = experiments.textbook_world()
     cold = world.observed(0.3)

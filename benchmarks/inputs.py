@@ -1,5 +1,7 @@
 """The ratings that the benchmarks run on, as (user, item, rating) triples counted from 0."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,8 @@ from mfcore import Ratings, as_ratings
 from mfcourse.movielens import load_movielens
 
 SHAPES = ("uniform", "long-tailed", "sorted")
+THREADS = sorted({1, os.cpu_count() or 1})
+OWN_LOGS: list[Path] = []  # given on the command line
 
 
 class Problem(NamedTuple):

@@ -1,17 +1,19 @@
-"""How good the lists are with no tuning, against the `implicit` library's defaults."""
+"""Lists: how good and how quick, against the `implicit` library."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import implicit
 import numpy as np
+from implicit.cpu.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
-from benchmarks.inputs import generate, shipped
-from benchmarks.measure import measure, report
+from benchmarks.inputs import OWN_LOGS, THREADS, generate, shipped
+from benchmarks.measure import Cost, compare, measure, report, sum_up
 from mfcore import (
     ALSRecommender,
     BPRRecommender,
@@ -21,6 +23,7 @@ from mfcore import (
     PopularityRecommender,
     Ratings,
     evaluate_lists,
+    read_interactions,
     split,
 )
 from mfcore.worlds import shop_log
@@ -53,7 +56,7 @@ def contest(name: str, data: Ratings, seed: int) -> None:
     """Print each model's NDCG@10 and time to fit, and our best against the peer's best."""
     train, test = split(data, 0.2, seed)
     peers = {
-        "implicit ALS": Peer(partial(implicit.als.AlternatingLeastSquares, random_state=0)),
+        "implicit ALS": Peer(partial(AlternatingLeastSquares, random_state=0)),
         "implicit BPR": Peer(partial(implicit.bpr.BayesianPersonalizedRanking, random_state=0)),
         "implicit kNN": Peer(implicit.nearest_neighbours.CosineRecommender),
     }
@@ -71,16 +74,73 @@ def contest(name: str, data: Ratings, seed: int) -> None:
     print(f"  best against best: {max(map(ndcg.get, ours)) / max(map(ndcg.get, peers)):.2f}×")
 
 
-def lists(seed: int) -> None:
-    """NDCG@10 on a random fifth, with its standard error, and the time to the first list."""
-    contest("MovieLens", shipped(), seed)
+def data_sets(seed: int) -> Iterator[tuple[str, Ratings]]:
+    yield "MovieLens", shipped()
     for name, shape in {
         "a shop": (2000, 1000, 30),
         "few items": (3000, 60, 25),
         "few users": (100, 3000, 200),
         "sparse": (4000, 3000, 4),
     }.items():
-        contest(name, shop_log(*shape, random_state=seed), seed)
+        yield name, shop_log(*shape, random_state=seed)
+    for path in OWN_LOGS:
+        yield path.stem, read_interactions(path)
+
+
+def lists(seed: int) -> None:
+    """NDCG@10 on a random fifth, with its standard error, and the time to the first list."""
+    for name, data in data_sets(seed):
+        contest(name, data, seed)
+
+
+def _cost(model: Any, train: Ratings, test: Ratings) -> Cost:
+    def ndcg(fitted: Any) -> float:
+        return evaluate_lists(fitted, test, train=train).ndcg
+
+    return measure(lambda: model.fit(replace(train)), ndcg)  # a copy, with nothing cached
+
+
+def _picks_and_test(data: Ratings, seed: int) -> tuple[Ratings, Ratings]:
+    """Both sides are told only who picked what."""
+    return split(replace(data, values=np.ones(len(data))).as_log(), 0.2, seed)
+
+
+def weighted(seed: int) -> None:
+    """Weighted ALS against `implicit`'s: the same loss, k, threads and 15 iterations."""
+    c = 1 + 4 * np.log(2)  # what our model makes of an amount of 1
+    for k in (16, 64):
+        ratios = []
+        for name, data in [*data_sets(seed), ("1,000,000", generate(10**6, "long-tailed", seed))]:
+            train, test = _picks_and_test(data, seed)
+            for threads in THREADS:
+                theirs = partial(AlternatingLeastSquares, k, 20, c, num_threads=threads)
+                with threadpool_limits(threads):
+                    ours = _cost(ImplicitALSRecommender(k, 20, 15), train, test)
+                    peer = _cost(Peer(partial(theirs, random_state=0)), train, test)
+                ratios.append(compare(f"{name}, k={k}, {threads} thread(s)", ours, peer))
+        sum_up(ratios)
+
+
+def race(seed: int) -> None:
+    """The quickest of our fixed entrants that has the NDCG of `implicit`'s default ALS."""
+    entrants = {
+        "ALS, k=16, 2 iterations": ImplicitALSRecommender(16, 20, 2),
+        "ALS, k=64, 3 iterations": ImplicitALSRecommender(64, 20, 3),
+        "10 neighbours": ItemKNNRecommender(10, 20),
+        "100 neighbours": ItemKNNRecommender(100, 20),
+        "EASE": EASERecommender(200),
+    }
+    ratios = []
+    for name, data in data_sets(seed):
+        train, test = _picks_and_test(data, seed)
+        peer = _cost(Peer(partial(AlternatingLeastSquares, random_state=0)), train, test)
+        costs = {label: _cost(model, train, test) for label, model in entrants.items()}
+        if good := [label for label in costs if costs[label].quality >= peer.quality]:
+            winner = min(good, key=lambda label: costs[label].seconds)
+            ratios.append(compare(f"{name}: {winner}", costs[winner], peer))
+        else:
+            print(f"{name}: NOT REACHED")
+    sum_up(ratios)
 
 
 def genres(seed: int) -> None:

@@ -5,21 +5,22 @@ import time
 from collections.abc import Callable
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # how far the process grew beyond its inputs
-    rmse: float | None
+    quality: float | None  # RMSE or NDCG
 
     def __str__(self) -> str:
-        rmse = "" if self.rmse is None else f" RMSE {self.rmse:.4f}"
-        return f"{1000 * self.seconds:10.2f} ms {self.megabytes:5.0f} MB{rmse}"
+        quality = "" if self.quality is None else f" scores {self.quality:.4f}"
+        return f"{1000 * self.seconds:10.2f} ms {self.megabytes:5.0f} MB{quality}"
 
 
-def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None) -> Cost:
-    """The best of up to five runs, fewer once 3 s are spent. `rmse` scores the result, untimed."""
+def measure(work: Callable[[], Any], score: Callable[[Any], float] | None = None) -> Cost:
+    """The best of up to five runs, fewer once 3 s are spent. `score` judges the result, untimed."""
     context = get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
@@ -32,7 +33,7 @@ def measure(work: Callable[[], Any], rmse: Callable[[Any], float] | None = None)
             result = work()
             times.append(time.perf_counter() - start)
             peak = peak or _peak_bytes()
-        sender.send(Cost(min(times), max(0, peak - before) / 1e6, rmse and rmse(result)))
+        sender.send(Cost(min(times), max(0, peak - before) / 1e6, score and score(result)))
 
     child = context.Process(target=in_child)
     child.start()
@@ -56,3 +57,7 @@ def compare(label: str, ours: Cost, peer: Cost) -> float:
 
 def report(label: str, ours: Cost) -> None:
     print(f"{label:44} ours {ours}", flush=True)
+
+
+def sum_up(ratios: list[float]) -> None:
+    print(f"geometric mean {geometric_mean(ratios):.2f}×, lowest {min(ratios):.2f}×", flush=True)

@@ -1,5 +1,6 @@
 """Lesson 3's ridge step: for one row, for all the rows of one side, and with a bias."""
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,10 +9,13 @@ from numpy.typing import ArrayLike
 from mfcore import settings
 from mfcore._speed.padding import stable_order
 from mfcore._speed.ridge_batches import RidgeBatches
+from mfcore._speed.ridge_descent import RidgeDescent
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.ratings import Ratings
 from mfcore.factors import dots
 
+# With fewer factors, or fewer ratings × factors, an exact step costs little more than a near one.
+_MANY_FACTORS, _MUCH_WORK = 16, 100_000
 _NO_SINGLE_ANSWER = (
     "With reg={:g} many vectors fit a row equally well, because the vectors of what it rated "
     "are linearly dependent. Use a larger reg or fewer factors."
@@ -42,9 +46,8 @@ class RidgeRows:
     """
 
     def __init__(self, rows: Positions, columns: Positions, n_rows: int, k: int) -> None:
-        rows, columns = _positions(rows), _positions(columns)
-        self.counts = np.bincount(rows, minlength=n_rows)
-        self._batches = RidgeBatches(rows, columns, k)
+        self._rows, self._columns, self._k = _positions(rows), _positions(columns), k
+        self.counts = np.bincount(self._rows, minlength=n_rows)
 
     def solve(self, Q: Matrix, r: Vector, reg: float, weights: Vector | None = None) -> Matrix:
         """The best vector for every row, (n_rows, k). A row with no rating gets 0.
@@ -62,6 +65,27 @@ class RidgeRows:
         except np.linalg.LinAlgError:
             raise ValueError(_NO_SINGLE_ANSWER.format(reg)) from None
         return P
+
+    def approach(
+        self, P: Matrix, Q: Matrix, r: Vector, reg: float, weights: Vector | None = None
+    ) -> Matrix:
+        """`solve`, for the middle of ALS, where a P that is nearly the best will do.
+
+        On a large problem it improves the last P, which is several times quicker.
+        """
+        if self._k >= _MANY_FACTORS and len(r) * self._k >= _MUCH_WORK:
+            better = self._descent.improve(P, Q, r, reg, weights)
+            if np.isfinite(better).all():
+                return better
+        return self.solve(Q, r, reg, weights)
+
+    @cached_property
+    def _batches(self) -> RidgeBatches:
+        return RidgeBatches(self._rows, self._columns, self._k)
+
+    @cached_property
+    def _descent(self) -> RidgeDescent:
+        return RidgeDescent(self._rows, self._columns, self._k)
 
 
 class BiasedRows:
@@ -102,8 +126,7 @@ class BiasedRows:
         The centres are 0 and the weights 1 unless given. `jitter` is random noise to add to
         the ratings: as it is for a weight of 1, and less for a rating that weighs more.
         """
-        features = np.column_stack([np.ones(len(Y)), Y[:, 1:]])
-        targets = self._centred - Y[:, 0].take(self._columns)
+        features, targets = self._regression_on(Y)
         if weights is not None:
             weights = weights[self._order]
         if jitter is not None:
@@ -114,6 +137,17 @@ class BiasedRows:
         shrink = 1 / np.sqrt(regs)
         X = self._ridge.solve(features * shrink, targets, 1.0, weights) * shrink
         return X if centres is None else X + centres
+
+    def approach(self, X: Matrix, Y: Matrix, regs: Vector) -> Matrix:
+        """Nearly `solve`, from the last X, as in `RidgeRows.approach`."""
+        features, targets = self._regression_on(Y)
+        shrink = 1 / np.sqrt(regs)
+        return self._ridge.approach(X / shrink, features * shrink, targets, 1.0) * shrink
+
+    def _regression_on(self, Y: Matrix) -> tuple[Matrix, Vector]:
+        """The features (1, q_i) of each item, and the target r − μ − b_i of each rating."""
+        features = np.column_stack([np.ones(len(Y)), Y[:, 1:]])
+        return features, self._centred - Y[:, 0].take(self._columns)
 
 
 def biased_step(Y_u: Matrix, centred: Vector, regs: Vector, centre: Vector | float = 0) -> Vector:

@@ -1,1 +1,1 @@
-"""How the algorithms are made fast. Nothing here changes a result, and no lesson needs it."""
+"""How the algorithms are made fast. No lesson needs it."""

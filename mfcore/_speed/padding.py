@@ -26,7 +26,13 @@ def stable_order(keys: Positions) -> Positions:
     return np.argsort(keys.astype(np.min_scalar_type(keys.max(initial=0))), kind="stable")
 
 
-def padded_groups(rows: Positions, columns: Positions, numbers_each: int) -> Iterator[Group]:
+def padded_groups(
+    rows: Positions,
+    columns: Positions,
+    numbers_each: int,
+    most_numbers: int = NUMBERS_PER_PIECE,
+    most_padding: int = _PADDING_PER_GROUP,
+) -> Iterator[Group]:
     """Cut the rows that have entries, longest first, into groups that need little padding.
 
     The caller will gather `numbers_each` numbers for every entry of a group.
@@ -36,9 +42,9 @@ def padded_groups(rows: Positions, columns: Positions, numbers_each: int) -> Ite
     waiting = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     while len(waiting):
         width = int(counts[waiting[0]])
-        members = waiting[: 1 + NUMBERS_PER_PIECE // (width * numbers_each)]
+        members = waiting[: 1 + most_numbers // (width * numbers_each)]
         padding = np.cumsum(width - counts[members]) * numbers_each
-        members = members[padding <= _PADDING_PER_GROUP]
+        members = members[padding <= most_padding]
         waiting = waiting[len(members) :]
         slots = np.arange(width)
         real = slots < counts[members, None]

@@ -32,10 +32,10 @@ def biased_als(
     """Start from these item vectors and biases of 0, and take turns."""
     mu, k = float(ratings.values.mean()), Q.shape[1]
     by_user, by_item = BiasedRows.both_sides(ratings, ratings.values - mu, k)
-    Y = np.column_stack([np.zeros(len(Q)), Q])
+    X, Y = np.zeros((ratings.n_users, 1 + k)), np.column_stack([np.zeros(len(Q)), Q])
     for done in range(1, iterations + 1):
-        X = by_user.solve(Y, penalties(reg, k))
-        Y = by_item.solve(X, penalties(reg, k))
+        X = by_user.approach(X, Y, penalties(reg, k))
+        Y = by_item.approach(Y, X, penalties(reg, k))
         progress(done, iterations)
     return as_factors(mu, X, Y)
 

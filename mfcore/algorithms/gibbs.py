@@ -63,14 +63,15 @@ class Prior:
 def gibbs_sweeps(
     ratings: Ratings,
     z: Vector,
-    k: int,
+    X: Matrix,
+    Y: Matrix,
     noise: Noise,
     of_users: Prior,
     of_items: Prior,
     rng: Generator,
 ) -> Iterator[tuple[Matrix, Matrix]]:
-    """Yield one sample of X and Y after each sweep, without end. `z` holds the scaled ratings."""
-    by_user, by_item = BiasedRows.both_sides(ratings, z, k)
+    """From this X and Y, yield a sample after each sweep, forever. `z` is the scaled ratings."""
+    by_user, by_item = BiasedRows.both_sides(ratings, z, k=X.shape[1] - 1)
 
     def draw_side(rows: BiasedRows, prior: Prior, own: Matrix, other: Matrix) -> Matrix:
         prior.draw(own, rng)
@@ -81,8 +82,6 @@ def gibbs_sweeps(
         centres = prior.means + np.sqrt(prior.variances) * rng.standard_normal(own.shape)
         return rows.solve(other, regs, centres, jitter, noise.weights)
 
-    X = rng.normal(0, 0.1, (ratings.n_users, 1 + k))
-    Y = rng.normal(0, 0.1, (ratings.n_items, 1 + k))
     while True:
         noise.draw(z - as_factors(0, X, Y).scores(ratings.users, ratings.items), rng)
         X = draw_side(by_user, of_users, X, Y)

@@ -20,11 +20,20 @@ from mfcore.ridge import RidgeRows
 from mfcore.settings import Progress
 
 
-def half_step(rows: RidgeRows, c: Vector, Q: Matrix, reg: float) -> Matrix:
-    """The best P for this Q, where `c` holds the weight of each pick."""
-    L_inverse = np.linalg.inv(np.linalg.cholesky(Q.T @ Q + reg * np.eye(Q.shape[1])))
-    Z = Q @ L_inverse.T
-    return np.asarray(rows.solve(Z, c / (c - 1), reg=1, weights=c - 1) @ L_inverse)
+def half_step(rows: RidgeRows, c: Vector, Q: Matrix, reg: float, P: Matrix | None = None) -> Matrix:
+    """The best P for this Q, where `c` holds each pick's weight. Given the last P, nearly so."""
+    L, L_inverse = _shared_part(Q, reg)
+    Z, targets, weights = Q @ L_inverse.T, c / (c - 1), c - 1
+    if P is None:
+        return rows.solve(Z, targets, 1, weights) @ L_inverse
+    return rows.approach(P @ L, Z, targets, 1, weights) @ L_inverse
+
+
+def _shared_part(Q: Matrix, reg: float) -> tuple[Matrix, Matrix]:
+    """L and L⁻¹. They are found in full precision, and then used in Q's."""
+    exact = Q.astype(float, copy=False)
+    L = np.linalg.cholesky(exact.T @ exact + reg * np.eye(Q.shape[1]))
+    return L.astype(Q.dtype), np.linalg.inv(L).astype(Q.dtype)
 
 
 def weighted_als(
@@ -34,12 +43,13 @@ def weighted_als(
     k = Q.shape[1]
     by_user = RidgeRows(C.rows, C.columns, len(C), k)
     by_item = RidgeRows(C.columns, C.rows, C.n_columns, k)
-    P = half_step(by_user, C.values, Q, reg)
+    P = np.zeros((len(C), k))
     for done in range(1, iterations + 1):
-        Q = half_step(by_item, C.values, P, reg)
-        P = half_step(by_user, C.values, Q, reg)
+        P = half_step(by_user, C.values, Q, reg, P)
+        Q = half_step(by_item, C.values, P, reg, Q)
         progress(done, iterations)
-    return P, Q
+    Q = Q.astype(float)
+    return half_step(by_user, C.values, Q, reg), Q  # exact, as a newcomer's step will be
 
 
 def shares_of_score(Q: Matrix, Q_u: Matrix, c: Vector, reg: float, q: Vector) -> Vector:

@@ -1,5 +1,6 @@
 """A recommender that averages many plausible models, and knows how much they disagree."""
 
+from dataclasses import replace
 from statistics import NormalDist
 from typing import Any
 
@@ -13,6 +14,7 @@ from mfcore.data.ids import Id, Ids, is_one_id
 from mfcore.data.ratings import Ratings
 from mfcore.data.sparse import SparseRows
 from mfcore.factors import Factors, as_factors
+from mfcore.models.als import ALSRecommender
 from mfcore.models.pick_and_like import PickAndLikeRecommender
 from mfcore.ridge import biased_step
 from mfcore.settings import Progress
@@ -24,7 +26,8 @@ class BayesianRecommender(PickAndLikeRecommender):
     """Predicts the mean of μ + b_u + b_i + p·q over samples from the posterior.
 
     Each user and item has a prior that depends on who rated what, and a noise level of
-    its own. With `plain=True` neither: that is lesson 12's sampler.
+    its own, and the chain starts from ALS's fit. With `plain=True`, none of these:
+    that is lesson 12's sampler.
 
     The first quarter of the `sweeps` only warms up. Factors from far apart in a chain
     must not be averaged, since they turn as it goes; but they turn slowly. So the rest
@@ -55,7 +58,9 @@ class BayesianRecommender(PickAndLikeRecommender):
         (rng,) = np.random.default_rng(self.random_state).spawn(1)
         noise, of_users, of_items = self._assumptions(ratings, rng)
         z = (ratings.values - mu) / (sd or 1)
-        chain = gibbs_sweeps(ratings, z, k, noise, of_users, of_items, rng)
+        chain = gibbs_sweeps(
+            ratings, z, *self._start(ratings, z, rng), noise, of_users, of_items, rng
+        )
 
         counted = np.arange(self.sweeps // 4, self.sweeps)
         stretches = np.array_split(counted, min(_STRETCHES, len(counted)))
@@ -119,6 +124,18 @@ class BayesianRecommender(PickAndLikeRecommender):
         of_items = ChoiceFeatures(ratings.by_item, rng).of(ratings.by_item)
         k = self.n_factors
         return PersonalNoise(ratings), RegressionPrior(of_users, k), RegressionPrior(of_items, k)
+
+    def _start(
+        self, ratings: Ratings, z: Vector, rng: np.random.Generator
+    ) -> tuple[Matrix, Matrix]:
+        """From noise alone, a chain can take 100 sweeps to find the tastes. ALS is quicker."""
+        X = rng.normal(0, 0.1, (ratings.n_users, 1 + self.n_factors))
+        Y = rng.normal(0, 0.1, (ratings.n_items, 1 + self.n_factors))
+        if self.plain:
+            return X, Y
+        als = ALSRecommender(self.n_factors, iterations=5, random_state=self.random_state)
+        als.fit(replace(ratings, values=z))
+        return X + np.column_stack([als.b_u, als.P]), Y + np.column_stack([als.b_i, als.Q])
 
     def _keep(self, mu: float, sd: float, means: dict[str, Any]) -> None:
         """Back in the ratings' own units. Each of `means` has an entry for each stretch."""

@@ -55,9 +55,7 @@ class ImplicitALSRecommender(ListRecommender):
 
     def _learn_picks(self, X: SparseRows, progress: Progress) -> None:
         (rng,) = np.random.default_rng(self.random_state).spawn(1)
-        shape = len(X), X.n_columns
-        noise = strength_with_random_signs(X.rows, X.columns, np.ones(len(X.values)), shape, rng)
-        self.fitted_reg = self.reg or self._reg_factor * _SHARE_OF_NOISE * (noise or 1)
+        self.fitted_reg = self.reg or self._reg_factor * _SHARE_OF_NOISE * _noise_strength(X, rng)
         k = self.n_factors or int(np.clip(len(X.values) ** 0.5 / 2, 8, 64))
         start = rng.normal(0, 0.1, (X.n_columns, k))
         C = X.with_values(1 + X.values)
@@ -76,3 +74,8 @@ class ImplicitALSRecommender(ListRecommender):
 
     def _similarities(self, item: int) -> Vector:
         return similarities_by_direction(self.Q, item, self._counts)
+
+
+def _noise_strength(X: SparseRows, rng: np.random.Generator) -> float:
+    ones, shape = np.ones(len(X.values)), (len(X), X.n_columns)
+    return strength_with_random_signs(X.rows, X.columns, ones, shape, rng) or 1

@@ -237,3 +237,16 @@ def test_which_items_a_newcomer_rated_shapes_their_prior():
     a, b = (model.fold_in({f"{camp}-{i}": 3 for i in range(10)}).predict("X") for camp in "ab")
     assert a > b + 1
     assert model.similar_items("X")[0][0] == "Z"
+
+
+def test_a_short_chain_already_knows_the_tastes():
+    train, test = split(star_ratings(600, 400, density=0.06)[0])
+    short, plain, baseline = (
+        evaluate(model.fit(train), test).rmse
+        for model in (
+            BayesianRecommender(sweeps=12),
+            BayesianRecommender(sweeps=12, plain=True),
+            BaselineRecommender(),
+        )
+    )
+    assert short < 0.95 * min(plain, baseline)
