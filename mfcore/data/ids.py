@@ -63,7 +63,7 @@ class IdTable(Sequence[Id]):
 
     def position(self, id_: Id) -> int:
         """The row of one id, or an error that shows what the ids look like."""
-        row = self._by_id.get(id_, UNKNOWN) if type(id_) in (int, str) else UNKNOWN
+        row = self._by_id.get(id_, UNKNOWN) if type(id_) in (int, str, np.int64) else UNKNOWN
         if row == UNKNOWN:
             row = self._find_by_text(id_)
         if row == UNKNOWN:
@@ -151,7 +151,7 @@ def tidy(id_: object) -> Id:
 
 
 def is_one_id(value: object) -> bool:
-    return isinstance(value, (int, str)) or not isinstance(value, Iterable)
+    return isinstance(value, (int, str, np.integer)) or not isinstance(value, Iterable)
 
 
 def as_ids(value: Any) -> Ids:

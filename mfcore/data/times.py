@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from itertools import product
@@ -17,6 +18,7 @@ _DATE = re.compile(
     r"(?:\s*(?:GMT|UTC)([+-]\d{1,2})?)?",
     re.IGNORECASE,
 )
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?")
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%y", "%d-%b-%Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p")
 
@@ -48,6 +50,9 @@ def possible_times(values: Any, dayfirst: bool | None = None) -> list[Vector]:
         return [np.where(np.isfinite(numbers), numbers, np.nan)]
     except (TypeError, ValueError):
         pass  # dates, then
+    if all(map(_ISO.fullmatch, map(str, cells))):  # as databases write them: NumPy is far quicker
+        with suppress(ValueError):
+            return possible_times(np.array([str(cell).rstrip("Z") for cell in cells], "M8[us]"))
     orders = (True, False) if dayfirst is None else (dayfirst,)
     seconds = cache(_seconds)  # many lines share a date
     readings = [np.array([seconds(cell, order) for cell in cells]) for order in orders]

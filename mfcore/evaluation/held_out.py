@@ -45,12 +45,12 @@ def check_test_set(train: Ratings, test: Ratings, same_value: bool) -> None:
             message = f"No {ours.kind} of the test set is known. Its ids are {theirs}"
             warnings.warn(f"{message}, and those of training are {ours}.", stacklevel=3)
     known = (users != UNKNOWN) & (items != UNKNOWN)
-    of_these_users = train.subset(np.isin(train.users, users))
-    # A complex number holds a pair and its value, and NumPy can compare them in one go.
-    trained = of_these_users.pairs + 1j * of_these_users.values * same_value
-    tested = users * train.n_items + items + 1j * test.values * same_value
-    candidates = known & np.isin(tested.real.astype(np.intp), of_these_users.pairs)
-    overlap = int(np.isin(tested[candidates], trained).sum()) if candidates.any() else 0
+    is_shared = known & train.by_user.holds(users, items)
+    if same_value and is_shared.any():
+        # A complex number holds a pair and its value, and NumPy can compare them in one go.
+        tested = users * train.n_items + items + 1j * test.values
+        is_shared &= np.isin(tested, train.pairs + 1j * train.values)
+    overlap = int(is_shared.sum())
     if overlap and not overlap == len(test) == len(train):
         warnings.warn(
             f"{overlap:,} of the {len(test):,} test ratings are also in the training set, "

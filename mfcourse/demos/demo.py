@@ -1,5 +1,6 @@
 """Controls above a figure, which is also saved for readers who have no kernel."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -52,6 +53,17 @@ class Demo:
         display(still | live, metadata=about_still | about_live, raw=True)
         hint = _("No controls, or no response? Run the cells above, and then this one.")
         display({"text/markdown": f"*{hint}*"}, raw=True)
+        _spare_redraws_a_pause()
+
+
+def _spare_redraws_a_pause() -> None:
+    """Every few figures, Python's garbage collector visits all objects, for as long as two redraws.
+
+    Let it pass over those that exist now, until the next demonstration is shown.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _show_value_in_label(slider: Any) -> None:

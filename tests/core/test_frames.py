@@ -148,3 +148,28 @@ def test_features_in_a_frame_are_matched_by_id():
 def test_a_sparse_cell_that_is_stored_twice_is_reported():
     with pytest.warns(UserWarning, match="1 value.* added"):
         assert as_ratings(sparse.coo_array(([4, 5], ([0, 0], [0, 0])))).values.tolist() == [9]
+
+
+NOON = pd.Series(pd.to_datetime(["2024-03-01 12:00:00.5", "2024-01-05 12:00:00.0"]))
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        NOON,
+        NOON.dt.tz_localize("UTC").dt.tz_convert("Asia/Ho_Chi_Minh"),
+        ["2024-03-01T12:00:00.5Z", "2024-01-05 12:00:00"],
+        ["2024-03-01T19:00:00.5+07:00", "2024-01-05"],
+        pd.array([1709294400.5, 1], dtype="Float64"),
+    ],
+)
+def test_a_frames_column_of_times_is_read_in_utc(times):
+    frame = pd.DataFrame({"user": 1, "item": [1, 2], "rating": [5, 2], "time": times})
+    assert read_ratings(frame).times[0] == 1709294400.5
+
+
+@pytest.mark.parametrize("times", [NOON.where([True, False]), ["2024-03-01", "2024-02-30"]])
+def test_a_missing_or_impossible_time_is_named_by_its_row(times):
+    frame = pd.DataFrame({"user": 1, "item": [1, 2], "rating": [5, 2], "time": times})
+    with pytest.raises(ValueError, match="row 1: the time"):
+        read_ratings(frame, time="time")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mfcore.data.reading.column import Column
+from mfcore.data.times import possible_times
 from mfcore.settings import Progress
 
 
@@ -25,14 +26,24 @@ class Frame:
     def columns(
         self, chosen: Sequence[int], header: bool, progress: Progress, times: int | None = None
     ) -> list[Column]:
-        """The columns at these positions. A frame's `times` need no care of their own."""
+        """The columns at these positions, of which one may hold `times`."""
         by_position = getattr(self._frame, "iloc", self._frame)
         rows, columns = np.arange(len(self._frame)), []
         for n in chosen:
-            columns.append(Column.of(by_position[:, n].to_list(), rows, self.error))
+            cells = by_position[:, n]
+            if n == times and (seconds := _in_seconds(cells)):
+                columns.append(Column(seconds, rows, rows, self.error))
+            else:
+                columns.append(Column.of(cells.to_list(), rows, self.error))
             progress(len(columns), len(chosen))
         return columns
 
     def error(self, row: int, message: str) -> ValueError:
         place = self.name if row == self.top_line else f"{self.name}, row {row}"
         return ValueError(f"{place}: {message}")
+
+
+def _in_seconds(times: Any) -> list[float]:
+    """A column of numbers or dates, in one go. For text, which needs more care, it is empty."""
+    array = np.asarray(getattr(times, "values", times))  # pandas's `values` are in UTC
+    return list(possible_times(array)[0].tolist()) if array.dtype.kind in "iufM" else []
