@@ -10,7 +10,8 @@ from benchmarks.inputs import OWN_LOGS
 # once it has started its threads, a forked cmfrec hangs.
 SECTIONS = {
     **dict.fromkeys(["lessons", "demos", "checks", "grade"], "classroom"),
-    **dict.fromkeys(["loop", "sgd", "accuracy", "als", "bayes", "published", "scaling"], "fitting"),
+    **dict.fromkeys(["loop", "sgd", "floor", "accuracy", "als", "bayes"], "fitting"),
+    **dict.fromkeys(["published", "scaling"], "fitting"),
     **dict.fromkeys(["predict", "rest"], "serving"),
     **dict.fromkeys(["growth", "genres", "weighted", "race", "lists"], "lists"),
 }

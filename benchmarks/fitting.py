@@ -20,6 +20,7 @@ from mfcore import (
     experiments,
     split,
 )
+from mfcore.algorithms.levels import levels
 from tests.oracles import literal_sgd, row_by_row_als
 
 
@@ -61,6 +62,20 @@ def sgd(seed: int) -> None:
         row("MovieLens, sorted", shipped(), k)
     for n, shape in product((10, 1000, 1_000_000), SHAPES[1:]):
         row(f"{n:,} {shape}", generate(n, shape, seed), 20)
+
+
+def floor(seed: int) -> None:
+    """SGD's least possible time: its levels, each at the cost of a level with a single rating."""
+    one_user = Problem.of(generate(1000, "uniform", seed, (1, 1000)))
+    each = fit_cost(like_surprise(4, 200), one_user).seconds / (200 * len(one_user.triples))
+    print(f"a level of one rating takes {1e6 * each:.1f} µs")
+    for name, ratings in {
+        "MovieLens": shipped(),
+        **{f"20,000 {shape}": generate(20_000, shape, seed) for shape in SHAPES},
+    }.items():
+        n_levels = levels(ratings.users, ratings.items).max()
+        peer = measure(partial(peers.surprise_svd, Problem.of(ratings), n_factors=4))
+        compare(f"{name}: {n_levels:,} levels", Cost(20 * n_levels * each, 0, None), peer)
 
 
 def accuracy(seed: int) -> None:

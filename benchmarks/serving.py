@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import peers
 from benchmarks.fitting import like_surprise
@@ -54,6 +55,12 @@ def rest(seed: int) -> None:
             lines = "".join(f"{u},film {i},{r},{time}\n" for time, (u, i, r) in rows)
             path.write_text("user,item,rating,time\n" + lines, encoding="utf-8")
             report(f"read_ratings, {n:,} rows", measure(partial(read_ratings, path)))
+        frame = pd.read_csv(path)
+        frame["time"] = pd.to_datetime(frame["time"], unit="s")
+        report("the same as a frame, with dates", measure(partial(read_ratings, frame)))
+        for style in ("%Y-%m-%d %H:%M:%S", "%d/%m/%Y %H:%M:%S"):
+            frame.to_csv(path, index=False, date_format=style)
+            report(f"the same with {style}", measure(partial(read_ratings, path)))
     report("load_movielens", measure(load_movielens))
     films = load_movielens()
     mine = dict.fromkeys(films.search("star", 10), 5.0)

@@ -45,5 +45,6 @@ class Frame:
 
 def _in_seconds(times: Any) -> list[float]:
     """A column of numbers or dates, in one go. For text, which needs more care, it is empty."""
-    array = np.asarray(getattr(times, "values", times))  # pandas's `values` are in UTC
+    has_pandas_zone = getattr(times.dtype, "tz", None) is not None
+    array = np.asarray(times.dt.tz_convert(None) if has_pandas_zone else times)  # in UTC
     return list(possible_times(array)[0].tolist()) if array.dtype.kind in "iufM" else []
