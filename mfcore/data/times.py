@@ -19,6 +19,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?")
+_DAY_AND_CLOCK = re.compile(r"(\d+[/.-]\d+[/.-]\d+),? (\d+:.*)")
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%y", "%d-%b-%Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p")
 
@@ -54,12 +55,24 @@ def possible_times(values: Any, dayfirst: bool | None = None) -> list[Vector]:
         with suppress(ValueError):
             return possible_times(np.array([str(cell).rstrip("Z") for cell in cells], "M8[us]"))
     orders = (True, False) if dayfirst is None else (dayfirst,)
-    seconds = cache(_seconds)  # many lines share a date
-    readings = [np.array([seconds(cell, order) for cell in cells]) for order in orders]
+    # Many lines share a day, and many a time of day, so each is read once.
+    seconds, (days, clocks) = cache(_seconds), _days_and_clocks(cells)
+    into_day = np.array([seconds(f"1970-01-01 {clock}", True) for clock in clocks])
+    readings = [into_day + [seconds(day, order) for day in days] for order in orders]
     best, *others = sorted(readings, key=lambda reading: int(np.isnan(reading).sum()))
     if others and not np.isnan(others[0]).any() and (others[0] != best).any():
         return [best, others[0]]
     return [best]
+
+
+def _days_and_clocks(cells: Any) -> tuple[list[Any], list[str]]:
+    """Part "05/01/2027 10:30" in two. Any other cell stays whole, with the clock at 00:00."""
+    days, clocks = [], []
+    for cell in cells:
+        match = _DAY_AND_CLOCK.fullmatch(str(cell))
+        days.append(match[1] if match else cell)
+        clocks.append(match[2] if match else "00:00")
+    return days, clocks
 
 
 def looks_like_time(cell: str) -> bool:
