@@ -28,7 +28,7 @@ def watch(forbidden: Collection[str]) -> Iterator[list[str]]:
         package = _package(_module(frame))
         if package not in packages:
             return
-        caller = _module(frame.f_back)
+        caller = _caller(frame)
         if _package(caller) == package or caller == finished.__name__:
             return
         classes = type(frame.f_locals.get("self")).__mro__
@@ -41,6 +41,14 @@ def watch(forbidden: Collection[str]) -> Iterator[list[str]]:
         yield used
     finally:
         sys.settrace(earlier)
+
+
+def _caller(frame: FrameType) -> str:
+    """The module that called. A `cached_property` only passes a call on, so look behind it."""
+    back = frame.f_back
+    while back and _module(back) == "functools":
+        back = back.f_back
+    return _module(back)
 
 
 def _module(frame: FrameType | None) -> str:
