@@ -20,9 +20,9 @@ from mfcourse.demos.demo import Demo
 from mfcourse.demos.my_ratings import as_a_new_student
 from mfcourse.demos.rate_films import RateFilms
 from mfcourse.material import notebooks_in
+from mfcourse.notebook_files import Notebook, read, source, with_source, write
 from mfcourse.problem_sets import ProblemSet, load_sets
 from mfcourse.problem_sets.cells import calls_check, code, is_private
-from mfcourse.publishing.notebook_files import Notebook, read, source, with_source, write
 
 CLASS_SIZE = 100
 TYPICAL_SET = 3

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mfcore import settings
-from mfcore.algorithms.als import als
 from mfcore.arrays import Mask, Matrix, Vector
 from mfcore.evaluation.errors import rmse
+from mfcore.models.plain_als import als
 from mfcore.settings import Progress
 from mfcore.worlds import DENSITIES, World, draw_world, independent_worlds, textbook_world
 

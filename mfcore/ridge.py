@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mfcore import settings
-from mfcore._speed.padding import stable_order
 from mfcore._speed.ridge_batches import RidgeBatches
 from mfcore._speed.ridge_descent import RidgeDescent
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.ratings import Ratings
 from mfcore.factors import dots
+from mfcore.sparse.padding import stable_order
 
 # With fewer factors, or fewer ratings × factors, an exact step costs little more than a near one.
 _MANY_FACTORS, _MUCH_WORK = 16, 100_000
@@ -104,6 +104,7 @@ class BiasedRows:
         self._order = order = stable_order(rows)  # so that a half-step reads memory end to end
         self._rows, self._columns, self._centred = rows[order], columns[order], centred[order]
         self._ridge = RidgeRows(self._rows, self._columns, n_rows, 1 + k)
+        self.counts = self._ridge.counts
 
     @classmethod
     def both_sides(cls, ratings: Ratings, centred: Vector, k: int) -> tuple[Self, Self]:

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
 
 # Called as progress(done, total) during a long call.
 Progress: TypeAlias = Callable[[int, int], object]
 Scale: TypeAlias = tuple[float, float]
+Checked = TypeVar("Checked")
 
 
 def whole_number(name: str, value: object, least: int, most: float = math.inf) -> int:
@@ -28,6 +31,19 @@ def positive(name: str, value: object) -> float:
     if isinstance(value, Real) and 0 < float(value) < math.inf:
         return float(value)
     raise ValueError(f"{name}={value!r} makes no sense: use a finite number above 0.")
+
+
+def optional(
+    check: Callable[..., Checked], name: str, value: object, *limits: int
+) -> Checked | None:
+    """The same check, for a setting that may be None."""
+    return None if value is None else check(name, value, *limits)
+
+
+def switch(name: str, value: object, default: bool) -> bool:
+    if value is None or isinstance(value, (bool, np.bool_)):
+        return default if value is None else bool(value)
+    raise ValueError(f"{name}={value!r} makes no sense: use True or False.")
 
 
 def schedule(name: str, value: object) -> list[float]:

@@ -94,7 +94,8 @@ def extract(options: argparse.Namespace) -> None:
 
 def untranslated(options: argparse.Namespace) -> None:
     """For translators: print the Markdown cells whose translation is missing, stale or wrong."""
-    from mfcourse.publishing import notebook_files, translation
+    from mfcourse import notebook_files
+    from mfcourse.publishing import translation
 
     for lang in [options.lang] if options.lang else LANGUAGES[1:]:
         for path in map(Path.resolve, options.notebooks):

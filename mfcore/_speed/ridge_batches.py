@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mfcore._speed.padding import NUMBERS_PER_PIECE, Group, padded_groups
 from mfcore.arrays import Matrix, Positions, Stack, Vector
+from mfcore.sparse.padding import NUMBERS_PER_PIECE, Group, padded_groups
 
 # BLAS shares a larger product among threads, which on a busy machine is many times slower.
 _LARGEST_PRODUCT = 262_144

@@ -7,8 +7,8 @@ work in single precision, which moves half the memory.
 
 import numpy as np
 
-from mfcore._speed.padding import padded_groups
 from mfcore.arrays import Matrix, Positions, Stack, Vector
+from mfcore.sparse.padding import padded_groups
 
 _MOST_STEPS = 2
 _SMALL_MOVE = 0.07  # of a vector's length. After one, the next step would hardly move it

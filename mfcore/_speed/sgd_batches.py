@@ -1,4 +1,11 @@
-"""SGD's ratings, a level at a time, with every array that a step needs made in advance."""
+"""SGD's ratings, a level at a time, with every array that a step needs made in advance.
+
+A bias is a factor whose partner is always 1. So write a user as x = (b_u, 1, p) and an
+item as y = (1, b_i, q). Then e = (r − μ) − x·y, and lesson 7's four updates become two:
+
+    x = (1 − lr·reg)·x + lr·e·y
+    y = (1 − lr·reg)·y + lr·e·x, with the old x
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -8,10 +15,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mfcore._speed.padding import stable_order
-from mfcore.algorithms.levels import levels
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.factors import Factors
+from mfcore.sparse.padding import stable_order
 
 # A step on more numbers than this would not fit the processor's cache.
 _NUMBERS_PER_BATCH = 16_384
@@ -20,17 +26,53 @@ _NUMBERS_PER_BATCH = 16_384
 Batch: TypeAlias = tuple[Matrix, ...]
 
 
+def epochs_by_level(
+    start: Factors,
+    users: Positions,
+    items: Positions,
+    r: Vector,
+    level: Positions,
+    lr: float,
+    reg: float,
+) -> Iterator[tuple[Factors, float]]:
+    """The work of `algorithms.sgd.descend`, given each rating's level."""
+    batches = Batches(start, users, items, level, targets=lr * (r - start.mu))
+    # As a column, lr both adds up a row of x * y and scales the sum.
+    lr_column = np.full((2 + start.P.shape[1], 1), lr)
+    decay = np.array(1 - lr * reg)  # NumPy multiplies by its own kind of number faster
+    while True:
+        for batch in batches:
+            _update(batch, lr_column, decay)
+        yield batches.factors, batches.largest()
+
+
+def _update(batch: Batch, lr: Matrix, decay: Vector) -> None:
+    """One step for each rating of the batch. Row n of x and of y belongs to rating n.
+
+    `x_and_y` is x with y below it, in the same memory, so one line changes both; likewise
+    `dx_and_dy`. The lines change the 1s too, and `Batches` puts them back afterwards.
+    """
+    target, x, y, step, dx, dy, x_and_y, dx_and_dy = batch
+    step[...] = target - (x * y).dot(lr)  # step = lr·e, since target = lr·(r − μ)
+    np.multiply(step, y, out=dx)  # dx = lr·e·y
+    np.multiply(step, x, out=dy)  # dy = lr·e·x
+    x_and_y *= decay  # x = (1 − lr·reg)·x, and the same for y
+    x_and_y += dx_and_dy  # x = x + dx, y = y + dy
+
+
 class Batches:
     """Looping over this is one epoch. Each batch is copied out, updated, and copied back."""
 
-    def __init__(self, start: Factors, users: Positions, items: Positions, targets: Vector) -> None:
+    def __init__(
+        self, start: Factors, users: Positions, items: Positions, level: Positions, targets: Vector
+    ) -> None:
         n_users, width = len(start.P), start.P.shape[1] + 2
         self._table = np.ones((n_users + len(start.Q), width))  # every x, then every y
         X, Y = self._table[:n_users], self._table[n_users:]
         X[:, 0], Y[:, 1], X[:, 2:], Y[:, 2:] = start.b_u, start.b_i, start.P, start.Q
         self.factors = Factors(start.mu, b_u=X[:, 0], b_i=Y[:, 1], P=X[:, 2:], Q=Y[:, 2:])
 
-        order, cuts = _schedule(users, items, most=max(1, _NUMBERS_PER_BATCH // width))
+        order, cuts = _schedule(level, most=max(1, _NUMBERS_PER_BATCH // width))
         targets = targets[order, None]
         rows = _rows_by_batch(users[order], n_users + items[order], cuts)
         space = np.empty((2, 2 * np.diff(cuts).max(), width))
@@ -73,9 +115,8 @@ def _rows_by_batch(user_rows: Positions, item_rows: Positions, cuts: list[int]) 
     return rows
 
 
-def _schedule(users: Positions, items: Positions, most: int) -> tuple[Positions, list[int]]:
+def _schedule(level: Positions, most: int) -> tuple[Positions, list[int]]:
     """The ratings in order of level, and where to cut them into steps of `most` or fewer."""
-    level = levels(users, items)
     ends = np.cumsum(np.bincount(level)).tolist()
     cuts = [cut for a, b in pairwise(ends) for cut in range(a, b, most)]
     return stable_order(level), [*cuts, len(level)]

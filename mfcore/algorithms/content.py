@@ -6,34 +6,41 @@ regression finds w, the taste that everyone shares, and one for each user finds 
 
 import numpy as np
 
-from mfcore.algorithms.biased_als import penalties
-from mfcore.arrays import Matrix
+from mfcore.algorithms.biased_als import BIAS_REG, penalties
+from mfcore.arrays import Matrix, Vector
 from mfcore.data.ratings import Ratings
 from mfcore.factors import Factors, as_factors
 from mfcore.ridge import BiasedRows, RidgeRows
-from mfcore.settings import Progress
 
-_ITERATIONS = 4
+_TURNS = 4  # between w and the biases, which hardly move after that
 
 
-def tastes_for_features(ratings: Ratings, raw: Matrix, reg: float, progress: Progress) -> Factors:
+def plain_taste(F_u: Matrix, r_u: Vector, mu: float, w: Vector, reg: float) -> Vector:
+    """One user's (b_u, p_u). F_u holds the features of the items that they rated r_u."""
+    ones_and_F = np.column_stack([np.ones(len(F_u)), F_u])
+    left_over = r_u - mu - F_u @ w
+    penalty = np.diag(penalties(reg, F_u.shape[1]))
+    return np.linalg.solve(ones_and_F.T @ ones_and_F + penalty, ones_and_F.T @ left_over)
+
+
+def shared_taste(ratings: Ratings, F: Matrix, reg: float) -> Vector:
+    """w, by one regression over all the ratings, taking turns with the users' biases."""
+    users, items, centred = ratings.users, ratings.items, ratings.values - ratings.values.mean()
+    everyone = RidgeRows(np.zeros_like(users), items, 1, F.shape[1])  # as if one user gave them all
+    b_u = np.zeros(ratings.n_users)
+    for _ in range(_TURNS):
+        w: Vector = everyone.solve(F, centred - b_u[users], reg)[0]
+        errors = np.bincount(users, centred - (F @ w)[items], ratings.n_users)
+        b_u = errors / (ratings.user_counts + BIAS_REG)
+    return w
+
+
+def tastes_for_features(ratings: Ratings, raw: Matrix, reg: float) -> Factors:
     """`raw` has a row of features for each item. In the result Q is F, and b_i is w·f_i."""
     ranges = np.ptp(raw, axis=0)
     F = (raw - raw.mean(axis=0)) / np.where(ranges > 0, ranges, 1)
-    users, items, k = ratings.users, ratings.items, F.shape[1]
-    mu = float(ratings.values.mean())
-    centred = ratings.values - mu
-
-    # Alternating with the p_u would hand the shared taste to w only slowly. So w is
-    # fitted beside the biases alone, and the personal tastes take what is left.
-    everyone = RidgeRows(np.zeros_like(users), items, 1, k)
-    biases = BiasedRows(users, items, centred, ratings.n_users, 0)
-    b_u = np.zeros(ratings.n_users)
-    for done in range(1, _ITERATIONS + 1):
-        w = everyone.solve(F, centred - b_u[users], reg)[0]
-        b_u = biases.solve((F @ w)[:, None], penalties(reg, 0))[:, 0]
-        progress(done, _ITERATIONS)
-
-    Y = np.column_stack([F @ w, F])
-    X = BiasedRows(users, items, centred, ratings.n_users, k).solve(Y, penalties(reg, k))
-    return as_factors(mu, X, Y)
+    mu, k = float(ratings.values.mean()), F.shape[1]
+    Y = np.column_stack([F @ shared_taste(ratings, F, reg), F])
+    # `plain_taste` for all the users at once.
+    by_user = BiasedRows(ratings.users, ratings.items, ratings.values - mu, ratings.n_users, k)
+    return as_factors(mu, by_user.solve(Y, penalties(reg, k)), Y)

@@ -1,63 +1,25 @@
-"""EASE (Steck, 2019): each item's column of X, as a ridge regression on all the others.
+"""Lesson 15: EASE (Steck, 2019). Each item's column of X is a ridge regression on the others.
 
-    minimise ‖X − XB‖² + λ‖B‖²,  with a diagonal of zeros in B
+    minimise ‖X − XW‖² + λ‖W‖²,  with a diagonal of zeros in W
 
-One inverse solves all the regressions. With C = (XᵀX + λI)⁻¹,
+One inverse solves all the regressions. With H = (XᵀX + λI)⁻¹,
 
-    B[j, i] = −C[j, i] / C[i, i],  and a user with the picks x scores x @ B.
+    W[j, i] = −H[j, i] / H[i, i],  and a user with the picks x scores x @ W.
 
-Item j may have a λ_j of its own, so `regs` is a vector and Λ its diagonal matrix.
+Where items outnumber users, `_speed/ease_through_users.py` gives the same scores.
 """
 
 import numpy as np
 
 from mfcore.arrays import Matrix, Vector
-from mfcore.data.sparse import SparseRows
+from mfcore.sparse import SparseRows
 
 
-def weights(X: SparseRows, regs: Vector) -> Matrix:
-    """B, which is items × items."""
-    C = _inverse(X.T @ X, regs)
-    B = C / -C.diagonal()
-    np.fill_diagonal(B, 0)
-    return B
-
-
-class WeightsThroughUsers:
-    """All that B holds, in a matrix of users × users, for when items outnumber users.
-
-        K = (X Λ⁻¹ Xᵀ + I)⁻¹          d_i = x_iᵀ K x_i / λ_i
-
-    where x_i is column i of X. Then B = (Λ⁻¹ Xᵀ K X − diag(d)) / (1 − d), column by column.
-    """
-
-    def __init__(self, X: SparseRows, regs: Vector) -> None:
-        self.X, self.regs = X, regs
-        self.K = _inverse(self._over_regs(X) @ X.T, np.ones(len(X)))
-        self.d = np.zeros(X.n_columns)
-        for i in np.flatnonzero(X.T.counts).tolist():
-            users, x_i = X.T.row(i)
-            self.d[i] = x_i @ self.K[users[:, None], users] @ x_i / regs[i]
-
-    def scores(self, picks: SparseRows) -> Matrix:
-        """picks @ B"""
-        overlaps = self._over_regs(picks) @ self.X.T
-        scores = (self.X.T @ (self.K @ overlaps.T)).T
-        scores[picks.rows, picks.columns] -= picks.values * self.d[picks.columns]
-        return np.asarray(scores / (1 - self.d), order="C")
-
-    def column(self, i: int) -> Vector:
-        """B[:, i]"""
-        users, x_i = self.X.T.row(i)
-        column = (self.X.T @ (x_i @ self.K[users])[:, None])[:, 0] / self.regs
-        column[i] = 0
-        return np.asarray(column / (1 - self.d[i]))
-
-    def _over_regs(self, rows: SparseRows) -> SparseRows:
-        """rows @ Λ⁻¹"""
-        return rows.with_values(rows.values / self.regs[rows.columns])
-
-
-def _inverse(G: Matrix, diagonal: Vector) -> Matrix:
-    G[np.diag_indices_from(G)] += diagonal
-    return np.asarray(np.linalg.inv(G))
+def weights(X: Matrix | SparseRows, reg: float | Vector) -> Matrix:
+    """W, which is items × items. `reg` is λ, or a vector with a λ for each item."""
+    G = (X.T @ X).astype(float, copy=False)  # type: ignore[operator]
+    G[np.diag_indices_from(G)] += reg
+    H = np.linalg.inv(G)
+    W = H / -np.diag(H)  # divides column i by −H[i, i]
+    np.fill_diagonal(W, 0)
+    return np.asarray(W)

@@ -1,10 +1,7 @@
-"""Lesson 12: Gibbs sampling for μ + b_u + b_i + p·q, which is ALS plus noise.
+"""Lesson 12: Gibbs sampling, which is ALS plus noise.
 
-The model, on ratings scaled to mean 0 and sd 1: a rating is its score plus normal
-noise, and each column of X = [b_u | P] and of Y = [b_i | Q] is normal with a mean
-and a variance of its own. Every unknown is drawn in turn, given all the others.
-
-`who_rated_what.py` improves on the two classes below, and the sweep stays the same.
+`draw_row` is the lesson's step, for a known noise σ and a known prior spread τ. `gibbs_sweeps`
+takes it for every row, with a bias beside the factors, and draws σ and τ as well.
 """
 
 from collections.abc import Iterator
@@ -24,17 +21,39 @@ _PRIOR_NOISE_VARIANCE = 0.5
 _PRIOR_COLUMN_VARIANCE = 0.25
 
 
+def draw_row(Q_u: Matrix, r_u: Vector, sigma: float, tau: float, rng: Generator) -> Vector:
+    """A draw of one user's p from its posterior: the ridge step, on shaken data."""
+    k, reg = Q_u.shape[1], sigma**2 / tau**2
+    shaken = r_u + rng.normal(0, sigma, len(r_u))
+    centre = rng.normal(0, tau, k)
+    return np.asarray(np.linalg.solve(Q_u.T @ Q_u + reg * np.eye(k), Q_u.T @ shaken + reg * centre))
+
+
+def draw_side(
+    rows: BiasedRows, other: Matrix, noise: "Noise", prior: "Prior", rng: Generator
+) -> Matrix:
+    """`draw_row` for all the rows of one side at once. Each column has its own τ and mean."""
+    regs = noise.variance / prior.variances  # λ = σ² / τ², and nobody had to tune it
+    shakes = np.sqrt(noise.variance) * rng.standard_normal(rows.counts.sum())
+    shape = len(rows.counts), other.shape[1]
+    centres = prior.means + np.sqrt(prior.variances) * rng.standard_normal(shape)
+    return rows.solve(other, regs, centres, shakes, noise.weights)
+
+
 def draw_variance(squares: Vector | float, count: int, prior: float, rng: Generator) -> Vector:
-    """A plausible variance, given `count` values whose squares add up to `squares`."""
+    """A plausible variance, given `count` values whose squares add up to `squares`.
+
+    It is about squares / count: a chi-square draw is about its count, give or take chance.
+    """
     return (_PRIOR_COUNT * prior + squares) / rng.chisquare(_PRIOR_COUNT + count, np.shape(squares))
 
 
 class Noise:
-    """How far ratings fall from their scores: one `variance` for all."""
+    """How far ratings fall from their scores: one `variance`, σ², for all."""
 
     variance: float
-    # How precise each user, item and rating is: here, all alike.
-    of_users = of_items = np.ones(1)
+    # A precision is 1 / variance. These multiply it, and are all alike until `who_rated_what.py`.
+    user_precisions = item_precisions = np.ones(1)
     weights: Vector | None = None
 
     def draw(self, errors: Vector, rng: Generator) -> None:
@@ -43,19 +62,20 @@ class Noise:
 
 
 class Prior:
-    """What one side's rows are like: the `means` and `variances` of the columns."""
+    """What one side's rows are like: the `means` and `variances`, τ², of the columns."""
 
     means: Vector | Matrix
     variances: Vector
 
     def draw(self, X: Matrix, rng: Generator) -> None:
+        """The lesson's prior is centred on 0. Here its centre is one more unknown."""
         n = len(X)
         centre = X.sum(axis=0) / (n + 1)  # as if one more row stood at 0
-        squares = ((X - centre) ** 2).sum(axis=0) + centre**2
+        squares = ((X - centre) ** 2).sum(axis=0) + centre**2  # the last term is that row's
         self.variances = draw_variance(squares, n, _PRIOR_COLUMN_VARIANCE, rng)
         self.means = rng.normal(centre, np.sqrt(self.variances / (n + 1)))
 
-    def weights(self) -> Matrix:
+    def mean_by_feature(self) -> Matrix:
         """A new row's mean is its features times these. Here the only feature is a 1."""
         return self.means[None]
 
@@ -66,24 +86,20 @@ def gibbs_sweeps(
     X: Matrix,
     Y: Matrix,
     noise: Noise,
-    of_users: Prior,
-    of_items: Prior,
+    user_prior: Prior,
+    item_prior: Prior,
     rng: Generator,
 ) -> Iterator[tuple[Matrix, Matrix]]:
-    """From this X and Y, yield a sample after each sweep, forever. `z` is the scaled ratings."""
+    """From this X and Y, yield a sample after each sweep, forever.
+
+    `z` is the ratings, scaled to mean 0 and sd 1. A row of X is a user's (b_u, p_u), and a row
+    of Y an item's (b_i, q_i). Every unknown is drawn in turn, given all the others.
+    """
     by_user, by_item = BiasedRows.both_sides(ratings, z, k=X.shape[1] - 1)
-
-    def draw_side(rows: BiasedRows, prior: Prior, own: Matrix, other: Matrix) -> Matrix:
-        prior.draw(own, rng)
-        regs = noise.variance / prior.variances  # this is λ, and nobody had to tune it
-        # Jitter the ratings by their noise and the penalty's centre by its spread:
-        # the ridge solution is then an exact draw from the posterior.
-        jitter = np.sqrt(noise.variance) * rng.standard_normal(len(z))
-        centres = prior.means + np.sqrt(prior.variances) * rng.standard_normal(own.shape)
-        return rows.solve(other, regs, centres, jitter, noise.weights)
-
     while True:
         noise.draw(z - as_factors(0, X, Y).scores(ratings.users, ratings.items), rng)
-        X = draw_side(by_user, of_users, X, Y)
-        Y = draw_side(by_item, of_items, Y, X)
+        user_prior.draw(X, rng)
+        X = draw_side(by_user, Y, noise, user_prior, rng)
+        item_prior.draw(Y, rng)
+        Y = draw_side(by_item, X, noise, item_prior, rng)
         yield X, Y

@@ -1,4 +1,4 @@
-"""Weighted ALS (Hu, Koren and Volinsky, 2008): a blank is weak evidence of no interest.
+"""Lesson 14: weighted ALS (Hu, Koren and Volinsky, 2008). A blank is weak evidence of no interest.
 
 Every cell counts: a pick as 1 with a weight c above 1, and a blank as 0 with weight 1.
 
@@ -7,39 +7,50 @@ Every cell counts: a pick as 1 with a weight c above 1, and a blank as 0 with we
 With Q held still, a user's best vector solves
 
     (QᵀQ + λI + Σ over their picks (c − 1)·q qᵀ) p = Σ over their picks c·q
-
-All users share QᵀQ + λI. Write it as LLᵀ and let z = L⁻¹q. What is left is lesson 3's ridge
-step on the user's own z, with weights c − 1, targets c / (c − 1) and a penalty of 1.
 """
 
 import numpy as np
 
 from mfcore.arrays import Matrix, Vector
-from mfcore.data.sparse import SparseRows
 from mfcore.ridge import RidgeRows
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
 
 
-def half_step(rows: RidgeRows, c: Vector, Q: Matrix, reg: float, P: Matrix | None = None) -> Matrix:
-    """The best P for this Q, where `c` holds each pick's weight. Given the last P, nearly so."""
-    L, L_inverse = _shared_part(Q, reg)
-    Z, targets, weights = Q @ L_inverse.T, c / (c - 1), c - 1
-    if P is None:
-        return rows.solve(Z, targets, 1, weights) @ L_inverse
-    return rows.approach(P @ L, Z, targets, 1, weights) @ L_inverse
+def quick_step(shared: Matrix, Q_u: Matrix, c: Vector) -> Vector:
+    """One user's p. `shared` is QᵀQ + λI; Q_u holds their picks' vectors, and c their weights."""
+    return np.asarray(np.linalg.solve(shared + (Q_u.T * (c - 1)) @ Q_u, c @ Q_u))
 
 
-def _shared_part(Q: Matrix, reg: float) -> tuple[Matrix, Matrix]:
-    """L and L⁻¹. They are found in full precision, and then used in Q's."""
-    exact = Q.astype(float, copy=False)
-    L = np.linalg.cholesky(exact.T @ exact + reg * np.eye(Q.shape[1]))
-    return L.astype(Q.dtype), np.linalg.inv(L).astype(Q.dtype)
+def shares_of_score(shared: Matrix, Q_u: Matrix, c: Vector, q: Vector) -> Vector:
+    """p·q, term by term: the right side of the step above is a sum over the picks, so p is too."""
+    return np.asarray(c * (Q_u @ np.linalg.solve(shared + (Q_u.T * (c - 1)) @ Q_u, q)))
+
+
+def half_step(
+    rows: RidgeRows, c: Vector, Q: Matrix, reg: float, last_P: Matrix | None = None
+) -> Matrix:
+    """`quick_step` for every user at once, by the lesson's change of axes.
+
+    Write the shared matrix as TTᵀ, and let z = T⁻¹q and y = Tᵀp. What is left is lesson 3's
+    ridge step for y, on the user's own z, with targets c / (c − 1) and a penalty of 1. Each
+    pick weighs c − 1 in it, which is the lesson's factor √(c − 1) on both z and its target.
+
+    Given `last_P`, a large problem is solved only nearly, starting from there.
+    """
+    T, T_inverse = _square_root_of_shared(Q, reg)
+    Z, targets, weights = Q @ T_inverse.T, c / (c - 1), c - 1
+    if last_P is None:
+        return rows.solve(Z, targets, 1, weights) @ T_inverse
+    return rows.approach(last_P @ T, Z, targets, 1, weights) @ T_inverse
 
 
 def weighted_als(
     C: SparseRows, Q: Matrix, reg: float, iterations: int, progress: Progress
 ) -> tuple[Matrix, Matrix]:
     """P and Q, from a starting Q. C is users × items, and holds the weight of each pick."""
+    if not (C.values > 1).all():
+        raise ValueError("The weight c of every pick must be above 1, which is that of a blank.")
     k = Q.shape[1]
     by_user = RidgeRows(C.rows, C.columns, len(C), k)
     by_item = RidgeRows(C.columns, C.rows, C.n_columns, k)
@@ -52,7 +63,8 @@ def weighted_als(
     return half_step(by_user, C.values, Q, reg), Q  # exact, as a newcomer's step will be
 
 
-def shares_of_score(Q: Matrix, Q_u: Matrix, c: Vector, reg: float, q: Vector) -> Vector:
-    """p·q as a sum with one term for each of the user's picks, whose vectors are Q_u."""
-    A = Q.T @ Q + reg * np.eye(len(q)) + Q_u.T @ (Q_u * (c - 1)[:, None])
-    return np.asarray(c * (Q_u @ np.linalg.solve(A, q)))
+def _square_root_of_shared(Q: Matrix, reg: float) -> tuple[Matrix, Matrix]:
+    """T and T⁻¹. `approach` may have left Q in float32, but finding T needs float64."""
+    exact = Q.astype(float, copy=False)
+    T = np.linalg.cholesky(exact.T @ exact + reg * np.eye(Q.shape[1]))
+    return T.astype(Q.dtype), np.linalg.inv(T).astype(Q.dtype)

@@ -1,41 +1,21 @@
-"""Item neighbours (Sarwar et al., 2001): items are alike if the same people pick them.
+"""Lesson 13: item neighbours (Sarwar et al., 2001). Items are alike if the same people pick them.
 
-With x_i the column of X for item i, which marks who picked it,
+    s_ij = n_ij / (√(n_i·n_j) + shrink)
 
-    similarity(i, j) = x_i·x_j / (‖x_i‖·‖x_j‖ + shrink)
+where n_i people picked item i, and n_ij picked both. This is a cosine, shrunk so that two items
+with one shared buyer are not twins. A user's score for an item is the sum of its similarities
+to the items that they picked: X @ S.
 
-This is a cosine, shrunk so that two items with one shared buyer are not twins. A user's
-score for an item is the sum of its similarities to the items that they picked: X @ S.
+For a large catalogue, `_speed/nearest.py` keeps only the largest entries of each row of S.
 """
 
 import numpy as np
 
-from mfcore.data.sparse import SparseRows
-from mfcore.settings import Progress
+from mfcore.arrays import Matrix
 
 
-def nearest_items(
-    X: SparseRows, n_neighbours: int, shrink: float, progress: Progress
-) -> SparseRows:
-    """S, items × items, in which row i keeps only the `n_neighbours` most similar to i."""
-    n_items = X.n_columns
-    lengths = np.sqrt(np.bincount(X.columns, X.values**2, n_items))
-    counts = np.zeros(n_items, np.intp)
-    kept_items, kept_similarities = [np.zeros(0, np.intp)], [np.zeros(0)]
-    for i in np.flatnonzero(lengths).tolist():
-        users, x_i = X.T.row(i)
-        others, products = X.sum_of_rows(users, x_i)  # x_i·x_j for every j that shares a user
-        others, products = others[others != i], products[others != i]
-        similarities = products / (lengths[i] * lengths[others] + shrink)
-        if len(others) > n_neighbours:
-            nearest = np.argpartition(-similarities, n_neighbours)[:n_neighbours]
-            others, similarities = others[nearest], similarities[nearest]
-        counts[i] = len(others)
-        kept_items.append(others)
-        kept_similarities.append(similarities)
-        progress(i, n_items)
-    progress(n_items, n_items)
-    starts = np.append(0, np.cumsum(counts))
-    return SparseRows(
-        starts, np.concatenate(kept_items), np.concatenate(kept_similarities), n_items
-    )
+def plain_similarities(X: Matrix, shrink: float) -> Matrix:
+    """S, items × items. X is users × items, with 1 for a pick and 0 for a blank."""
+    both = X.T @ X
+    n = np.diag(both)
+    return np.asarray((both - np.diag(n)) / (np.sqrt(np.outer(n, n)) + shrink))

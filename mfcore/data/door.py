@@ -9,9 +9,10 @@ import numpy as np
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.ids import IdTable
 from mfcore.data.matrices import is_frame, is_pivot, is_sparse, unmasked
+from mfcore.data.meaning import checked_values, on_a_scale
 from mfcore.data.names import columns_for
-from mfcore.data.ratings import Ratings, checked_values
-from mfcore.data.reading import read_interactions, read_ratings
+from mfcore.data.ratings import Ratings
+from mfcore.data.reading.long_format import read_interactions, read_ratings
 from mfcore.settings import whole_number
 
 Triples: TypeAlias = Iterable[Sequence[float]]
@@ -36,6 +37,8 @@ def as_ratings(ratings: Data, n_users: int | None = None, n_items: int | None = 
         raise ValueError(
             f"n_users={n_users} and n_items={n_items} do not fit {data}: leave them out."
         )
+    if data.is_log and not (data.values > 0).any():
+        raise ValueError("No pair of user and item has an amount above 0.")
     checked_values(data.values)
     return data
 
@@ -73,13 +76,13 @@ def _from_triples(triples: Triples, n_users: int | None, n_items: int | None) ->
         raise ValueError(
             f"Triples need their two sizes: pass n_users and n_items as well. {_FOR_A_MATRIX}"
         )
-    values, scale = checked_values(table[:, 2])
+    values, scale, doubt = on_a_scale(table[:, 2], None)
     n_users = whole_number("n_users", n_users, 1, MOST_ROWS)
     n_items = whole_number("n_items", n_items, 1, MOST_ROWS)
     users = _positions(table[:, 0], n_users, "user")
     items = _positions(table[:, 1], n_items, "item")
     user_ids, item_ids = IdTable(range(n_users), "user"), IdTable(range(n_items), "item")
-    return Ratings(users, items, values, user_ids, item_ids, scale)
+    return Ratings(users, items, values, user_ids, item_ids, scale, doubt=doubt)
 
 
 def _as_table(triples: Triples) -> Matrix:

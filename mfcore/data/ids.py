@@ -1,6 +1,7 @@
 """The table between people's ids ("Minh", 196, "0120735") and row numbers."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -19,6 +20,8 @@ Ids: TypeAlias = Sequence[Id] | NDArray[Any]
 
 UNKNOWN = -1
 _LARGEST_DIRECT_ID = 4_000_000
+_FLOATS = (float, np.floating)
+_FLOAT_AS_TEXT = re.compile(r"-?\d+([.,]\d+([eE]\+?\d+)?|[eE]\+\d+)")  # not 12e45, a hash
 
 
 class IdTable(Sequence[Id]):
@@ -29,7 +32,7 @@ class IdTable(Sequence[Id]):
 
     def __init__(self, ids: Iterable[object], kind: str) -> None:
         self.kind = kind  # "user" or "item", for messages
-        self._ids: Sequence[Id] = ids if isinstance(ids, range) else tuple(map(tidy, ids))
+        self._ids: Sequence[Id] = ids if isinstance(ids, range) else tuple(map(tidy, listed(ids)))
         if not isinstance(ids, range) and len(self._by_text) < len(self):
             twice = next(x for n, x in enumerate(self) if self._by_text[str(x)] != n)
             raise ValueError(f"The {kind} {twice!r} is listed twice: give each {kind} its own id.")
@@ -56,10 +59,9 @@ class IdTable(Sequence[Id]):
         table, rows = IdTable.of_column([*self, *new], self.kind)
         return table, rows[: len(self)]
 
-    def only(self, rows: Positions) -> tuple["IdTable", Positions]:
-        """The table of just the ids that these rows use, and each row's place in it."""
-        used, places = np.unique(rows, return_inverse=True)
-        return IdTable([self[row] for row in used.tolist()], self.kind), places
+    def at(self, rows: Positions) -> list[Id]:
+        """The id of each of these rows."""
+        return list(map(self._ids.__getitem__, rows.tolist()))
 
     def position(self, id_: Id) -> int:
         """The row of one id, or an error that shows what the ids look like."""
@@ -141,13 +143,40 @@ def tidy(id_: object) -> Id:
     """An id in its one spelling: accents composed (NFC), 3.0 as 3, no NumPy types."""
     if type(id_) is int:
         return id_
+    refuse_rounded(id_)
     if isinstance(id_, str):
         return unicodedata.normalize("NFC", str(id_).strip())
     if isinstance(id_, Integral) and not isinstance(id_, bool):
         return int(id_)
-    if isinstance(id_, (float, np.floating)) and math.isfinite(id_):
+    if isinstance(id_, _FLOATS) and math.isfinite(id_):
         return int(id_) if id_.is_integer() else float(id_)
     raise ValueError(f"{_plain(id_)!r} cannot be an id: use text or a finite number.")
+
+
+def refuse_rounded(id_: object) -> None:
+    """Floats from 2⁵³ up (2²⁴ in float32) skip whole numbers, so ids may have become one."""
+    if isinstance(id_, str) and _FLOAT_AS_TEXT.fullmatch(id_.strip()):
+        # Excel, with its capital E, saves only the six digits that it shows.
+        is_rounded = "E+" in id_ or abs(float(id_.replace(",", "."))) >= 2**53
+    else:
+        is_rounded = isinstance(id_, _FLOATS) and (
+            2 ** (np.finfo(type(id_)).nmant + 1) <= abs(float(id_)) < math.inf
+        )
+    if is_rounded:
+        raise ValueError(
+            f"the id {id_} was held as a float, which rounds long numbers, so several ids may have "
+            "become one. Go back to the source and keep the ids as text: in pandas, where one "
+            "blank makes a column float, read with dtype=str; in Excel, import the column as Text."
+        )
+
+
+def listed(values: Any) -> list[Any]:
+    """A frame's column or any collection as a list, in which float32 stays float32."""
+    dtype = getattr(values, "dtype", None)
+    dtype = getattr(getattr(dtype, "categories", None), "dtype", dtype)
+    if re.search(r"float(16|32|\[)", str(dtype).lower()):  # Arrow's is "float[pyarrow]"
+        return list(np.asarray(values, np.float16 if "16" in str(dtype) else np.float32))
+    return list(values.to_list() if hasattr(values, "to_list") else values)
 
 
 def is_one_id(value: object) -> bool:
@@ -161,10 +190,16 @@ def as_ids(value: Any) -> Ids:
             raise ValueError(
                 f"Give a flat list of ids, not {value.dtype} values of shape {value.shape}."
             )
+        if value.dtype.kind == "f":
+            refuse_rounded(np.abs(value).max(initial=0, where=np.isfinite(value)))
         return value
-    ids = [value] if is_one_id(value) else list(value)
-    if {bool, np.bool_} & set(map(type, ids)):
+    ids = [value] if is_one_id(value) else listed(value)
+    types = set(map(type, ids))
+    if {bool, np.bool_} & types:
         raise ValueError("True and False are not ids. Give a flat list of ids, not a mask.")
+    if any(issubclass(kind, _FLOATS) for kind in types):  # a dict would take 1e17 for 10**17
+        for id_ in {id_ for id_ in ids if isinstance(id_, _FLOATS)}:
+            refuse_rounded(id_)
     return ids
 
 

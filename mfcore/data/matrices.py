@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.data.ids import listed
 from mfcore.data.names import columns_for
 
 Labels: TypeAlias = tuple[Sequence[Any], Sequence[Any]]  # of the rows, and of the columns
@@ -77,15 +78,16 @@ def labelled_matrix(frame: Any, kind: str) -> tuple[Matrix, Labels]:
 
     The rows are labelled by a first column that names them, or else by pandas's index.
     """
-    names = list(frame.columns)
+    names = listed(frame.columns)
     if len(set(names)) < len(names):
         raise ValueError(f"Two columns of the frame have one name: {names}. Give each its own.")
     columns = [frame[name] for name in names]
+    row_ids: Sequence[Any]
     has_own_index = hasattr(frame, "index") and not _is_numbered(frame.index)
     if columns and not has_own_index and _holds_labels(str(names[0]), columns[0], kind):
-        row_ids, names, columns = columns[0].to_list(), names[1:], columns[1:]
+        row_ids, names, columns = listed(columns[0]), names[1:], columns[1:]
     elif hasattr(frame, "index"):
-        row_ids = frame.index.to_list() if has_own_index else range(len(frame))
+        row_ids = listed(frame.index) if has_own_index else range(len(frame))
     else:
         raise ValueError(
             f"Cannot tell whether the first of the columns {names[:5]} names the {kind}s. "

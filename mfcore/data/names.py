@@ -18,6 +18,15 @@ _NAMES = {
     "time": "timestamp ts datetime (rated|created|updated|played|viewed|purchased)(at|on) "
     "eventtime invoicedate orderdate date time dauthoigian thoigian ngay",
 }
+# What happened, and when. Not "release date" or "birth date", nor "playtime", which is how long.
+_WHAT = "event|action|order|invoice|purchase|transaction|trans|txn|sales?|rating|review|click|visit"
+_DONE = "(rat|review|creat|updat|add|play|view|watch|listen|click|purchas|order)ed"
+_OTHER_TIMES = (
+    f"(unix)?({_WHAT}|{_DONE}|create|unix)(date|dt|time|datetime|timestamp|ts|at|on)(utc|ms)?"
+    "|(date|time|datetime|timestamp|created)(utc|ms)"
+    f"|(play|view|watch|listen)(date|datetime|timestamp)|date(of)?({_WHAT}|{_DONE})"
+    "|(ngay|ngaygio|thoigian|thoidiem)(mua|ban|dat|tao|giaodich|hoadon|danhgia)?(hang|don)?|ngayxem"
+)
 _ID = "id|code|no|number"
 
 
@@ -36,6 +45,9 @@ def columns_for(role: str, header: Sequence[str]) -> list[int]:
     names = [simplify(_without_type(name)) for name in header]
     ids = [n for n, name in enumerate(names) if re.fullmatch(f"ma({words})|({words})({_ID})", name)]
     plain = [n for n, name in enumerate(names) if re.fullmatch(words, name)]
+    if role == "time":  # of "date" and "time", the date says more
+        others = [n for n, name in enumerate(names) if re.fullmatch(_OTHER_TIMES, name)]
+        return sorted(dict.fromkeys(plain + others), key=lambda n: names[n] in ("time", "thoigian"))
     return (ids or plain) if role in ("user", "item") else plain
 
 

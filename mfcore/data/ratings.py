@@ -1,4 +1,4 @@
-"""`Ratings`: the observed cells of a rating matrix, with their ids and scale."""
+"""`Ratings`: who rated or picked what, with their ids and scale."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,15 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mfcore import settings
 from mfcore.arrays import Mask, Matrix, Positions, Vector
 from mfcore.data.ids import Id, Ids, IdTable
-from mfcore.data.matrices import known_cells, unmasked
-from mfcore.data.sparse import SparseRows
+from mfcore.data.lines import Source, current_source, lines_of, merged, without_cancelled_ids
+from mfcore.data.matrices import known_cells
+from mfcore.data.meaning import Doubt, doubt_about, on_a_scale
 from mfcore.data.times import as_times
 from mfcore.settings import Scale
-
-LARGEST_RATING = 1e100  # its square must still be a finite number
+from mfcore.sparse import SparseRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +29,7 @@ class Ratings:
 
     Three counts say what was set aside: `replaced` ratings gave way to a later one of
     the same pair, `skipped` lines lacked something, and `cancelled` pairs of a log
-    came to nothing.
+    came to nothing. `events` still has the lines behind the first and the last.
     """
 
     users: Positions
@@ -44,6 +43,8 @@ class Ratings:
     skipped: int = 0
     cancelled: int = 0
     is_log: bool = False
+    source: Source | None = None
+    doubt: Doubt | None = None  # about numbers that came with no scale
 
     @classmethod
     def from_columns(
@@ -55,25 +56,22 @@ class Ratings:
         scale: Scale | None = None,
         *,
         keep_repeats: bool = False,
-    ) -> Self:
+    ) -> "Ratings":
         """Ratings from three columns of one length: `users`, `items` and their `values`.
 
         Ids are any text or numbers, and times are numbers or dates.
         Of two ratings of one pair the later stands, by `times` or else by order,
         unless you `keep_repeats`.
         """
-        numbers, scale = checked_values(values, scale)
+        numbers, scale, doubt = on_a_scale(values, scale)
         when = None if times is None else as_times(times)
         user_ids, rows = IdTable.of_column(users, "user")
         item_ids, columns = IdTable.of_column(items, "item")
         lengths = [len(column) for column in (rows, columns, numbers, when) if column is not None]
         if len(set(lengths)) > 1:
             raise ValueError(f"The columns must be equally long, but their lengths are {lengths}.")
-        everything = cls(rows, columns, numbers, user_ids, item_ids, scale, when)
-        if keep_repeats:
-            return everything
-        latest = everything.subset(_last_of_each(everything.pairs, when))
-        return replace(latest, replaced=len(everything) - len(latest))
+        lines = cls(rows, columns, numbers, user_ids, item_ids, scale, when, doubt=doubt)
+        return lines if keep_repeats else merged(lines)
 
     @classmethod
     def from_triples(
@@ -82,7 +80,7 @@ class Ratings:
         scale: Scale | None = None,
         *,
         keep_repeats: bool = False,
-    ) -> Self:
+    ) -> "Ratings":
         """Ratings from `triples`: (user, item, rating) rows such as ("Minh", "A", 4)."""
         if hasattr(triples, "columns"):
             raise ValueError("This is a frame, not a list of triples: pass read_ratings(frame).")
@@ -117,8 +115,8 @@ class Ratings:
             raise ValueError(
                 f"{len(rows)} user ids and {len(columns)} item ids do not fit the shape {shape}."
             )
-        values, scale = checked_values(cells.values, scale)
-        return cls(cells.rows, cells.columns, values, rows, columns, scale)
+        values, scale, doubt = on_a_scale(cells.values, scale)
+        return cls(cells.rows, cells.columns, values, rows, columns, scale, doubt=doubt)
 
     @property
     def n_users(self) -> int:
@@ -136,7 +134,21 @@ class Ratings:
     @property
     def item_counts(self) -> Positions:
         """How many ratings each item got."""
+        return self._item_counts.copy()
+
+    @cached_property
+    def _item_counts(self) -> Positions:
         return np.bincount(self.items, minlength=self.n_items)
+
+    @cached_property
+    def mean(self) -> float:
+        """The mean of the values."""
+        return float(self.values.mean())
+
+    @cached_property
+    def sd(self) -> float:
+        """Their standard deviation: exactly 0 if they are all the same."""
+        return float(self.values.std()) if np.ptp(self.values) else 0.0
 
     @property
     def pairs(self) -> Positions:
@@ -153,40 +165,74 @@ class Ratings:
         """The same ratings with one row an item."""
         return SparseRows.of(self.items, self.users, self.values, (self.n_items, self.n_users))
 
-    def subset(self, chosen: Positions | Mask) -> Self:
-        """The ratings `chosen` by position or by a mask, with the same id tables and scale."""
-        return replace(
-            self,
-            users=self.users[chosen],
-            items=self.items[chosen],
-            values=self.values[chosen],
-            times=None if self.times is None else self.times[chosen],
-            replaced=0,
-            skipped=0,
-            cancelled=0,
+    @cached_property
+    def events(self) -> "Ratings":
+        """Every line, in order of time: each purchase and return, or each rating of a pair.
+
+        Their id tables also hold any user or item whose lines all came to nothing.
+        """
+        lines = lines_of(self)
+        return (
+            lines if lines.times is None else lines.subset(np.lexsort((lines.pairs, lines.times)))
         )
 
-    def as_log(self) -> Self:
+    def subset(self, chosen: Positions | Mask) -> Self:
+        """The ratings `chosen` by position or by a mask, with the same id tables and scale."""
+        values, times = self.values[chosen], None if self.times is None else self.times[chosen]
+        source = current_source(self)
+        if source is not None:
+            new_row = np.full(len(self) + 1, -1)  # the last entry answers for row -1
+            new_row[:-1][chosen] = np.arange(len(values))
+            rows = new_row[source.rows]
+            source = Source(source.lines.subset(rows >= 0), rows[rows >= 0], values, times)
+        part = replace(self, users=self.users[chosen], items=self.items[chosen], source=source)
+        return replace(part, values=values, times=times, replaced=0, skipped=0, cancelled=0)
+
+    def as_log(self) -> "Ratings":
         """The values taken as amounts: those of one pair add up, and it keeps its latest time.
 
         A pair that comes to 0 or less, such as a purchase sent back, is left out.
         """
-        _, pair = np.unique(self.pairs, return_inverse=True)
-        totals = np.bincount(pair, self.values).astype(float)
-        is_positive = totals > 1e-12 * np.bincount(pair, np.abs(self.values))  # beyond rounding
-        if not is_positive.any():
-            raise ValueError("No pair of user and item has an amount above 0.")
-        summed = replace(self, values=totals[pair], scale=(-math.inf, math.inf), is_log=True)
-        picks = summed.subset(is_positive[pair] & (self.values > 0))
-        log = picks.subset(_last_of_each(picks.pairs, picks.times))
-        return replace(log, cancelled=len(totals) - len(log))
+        if self.is_log and self.source is not None and self.source.values is self.values:
+            return self
+        return merged(replace(lines_of(self), scale=(-math.inf, math.inf), is_log=True, doubt=None))
+
+    def extended(self, more: "Ratings") -> "Ratings":
+        """These lines and `more`, such as a new day's, as if they had been read together."""
+        if not isinstance(more, Ratings) or more.is_log != self.is_log:
+            kind = "a log, from read_interactions or as_log()" if self.is_log else "ratings"
+            raise ValueError(f"{self} can only be extended by a Ratings that is {kind}.")
+        if (self.times is None) != (more.times is None):
+            raise ValueError(
+                "One of the two has times, and the other has none that could be read with "
+                "certainty. Read both with time=, and with dayfirst= if the dates need it."
+            )
+        old, new = lines_of(self), lines_of(more)
+        old = old.including(new.user_ids, new.item_ids)
+        values = np.append(old.values, new.values)
+        scale = min(self.scale[0], more.scale[0]), max(self.scale[1], more.scale[1])
+        both = replace(
+            old,
+            users=np.append(old.users, old.user_ids.find_all(new.user_ids)[new.users]),
+            items=np.append(old.items, old.item_ids.find_all(new.item_ids)[new.items]),
+            values=values,
+            times=None
+            if old.times is None or new.times is None
+            else np.append(old.times, new.times),
+            scale=scale,
+            doubt=self.doubt if scale == self.scale else doubt_about(values),
+        )
+        return replace(without_cancelled_ids(merged(both)), skipped=self.skipped + more.skipped)
 
     def including(self, users: Ids = (), items: Ids = ()) -> Self:
         """The same ratings, in id tables that also hold these `users` and `items`."""
         user_ids, new_rows = self.user_ids.including(users)
         item_ids, new_columns = self.item_ids.including(items)
-        rows, columns = new_rows[self.users], new_columns[self.items]
-        return replace(self, users=rows, items=columns, user_ids=user_ids, item_ids=item_ids)
+        wider = replace(self, users=new_rows[self.users], items=new_columns[self.items])
+        source = self.source and self.source._replace(
+            lines=self.source.lines.including(users, items)
+        )
+        return replace(wider, user_ids=user_ids, item_ids=item_ids, source=source)
 
     def triples(self) -> list[tuple[Id, Id, float]]:
         """The ratings as (user id, item id, rating) rows."""
@@ -215,38 +261,3 @@ class Ratings:
         }
         parts += [f"{count:,} {what}" for what, count in set_aside.items() if count]
         return f"Ratings({', '.join(parts)})"
-
-
-def checked_values(values: Any, scale: Scale | None = None) -> tuple[Vector, Scale]:
-    """A copy of the rating values, and their scale: the one given, or else their range."""
-    numbers = np.array(unmasked(values))
-    if numbers.size == 0:
-        raise ValueError("There are no ratings: give at least one.")
-    if numbers.ndim != 1:
-        raise ValueError(f"Give a flat list of ratings, not one of shape {numbers.shape}.")
-    is_finite = np.abs(numbers) <= LARGEST_RATING
-    if not is_finite.all():
-        row = is_finite.argmin()
-        raise ValueError(
-            f"Row {row} has the rating {numbers[row]}: a rating must be a finite number "
-            f"below {LARGEST_RATING:g}. If the rating is missing, leave the row out."
-        )
-    if scale is None:
-        return numbers, (float(numbers.min()), float(numbers.max()))
-    low, high = settings.scale("scale", scale)
-    is_outside = (numbers < low) | (numbers > high)
-    if is_outside.any():
-        row = is_outside.argmax()
-        raise ValueError(
-            f"Row {row} has the rating {numbers[row]:g}, outside the scale {low:g} to {high:g}: "
-            "correct the rating or the scale."
-        )
-    return numbers, (low, high)
-
-
-def _last_of_each(pairs: Positions, times: Vector | None) -> Mask:
-    """Mark, for each distinct pair, its latest entry."""
-    order = np.argsort(pairs, kind="stable") if times is None else np.lexsort((times, pairs))
-    keep = np.ones(len(pairs), dtype=bool)
-    keep[order[:-1]] = np.diff(pairs[order]) != 0
-    return keep

@@ -22,6 +22,12 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?")
 _DAY_AND_CLOCK = re.compile(r"(\d+[/.-]\d+[/.-]\d+),? (\d+:.*)")
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%y", "%d-%b-%Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p")
+# 1973 to 2103, in seconds. No count of milliseconds that falls in these years is also in seconds.
+_EARLIEST, _LATEST = 1e8, 4.2e9
+_YEAR_10000 = 2.6e11  # up to here, seconds may be a date such as 9999-12-31 for "never"
+_DAY = 86_400  # seconds
+_EXCEL_1970 = 25_569  # Excel counts days from the end of 1899
+_EXCEL_DAYS = 30_000, 60_000  # 1982 to 2064
 
 
 def as_times(values: Any) -> Vector:
@@ -48,7 +54,7 @@ def possible_times(values: Any, dayfirst: bool | None = None) -> list[Vector]:
         return [(cells - np.datetime64(0, "s")) / np.timedelta64(1, "s")]
     try:
         numbers = np.array(cells, dtype=float)
-        return [np.where(np.isfinite(numbers), numbers, np.nan)]
+        return [_in_seconds(np.where(np.isfinite(numbers), numbers, np.nan))]
     except (TypeError, ValueError):
         pass  # dates, then
     if all(map(_ISO.fullmatch, map(str, cells))):  # as databases write them: NumPy is far quicker
@@ -60,9 +66,47 @@ def possible_times(values: Any, dayfirst: bool | None = None) -> list[Vector]:
     into_day = np.array([seconds(f"1970-01-01 {clock}", True) for clock in clocks])
     readings = [into_day + [seconds(day, order) for day in days] for order in orders]
     best, *others = sorted(readings, key=lambda reading: int(np.isnan(reading).sum()))
+    if (best >= _EARLIEST).any():  # among dates, 46027 is no moment of 1970
+        small = np.flatnonzero(best < _EARLIEST).tolist()
+        best[[n for n in small if str(cells[n]).strip().replace(".", "", 1).isdecimal()]] = np.nan
     if others and not np.isnan(others[0]).any() and (others[0] != best).any():
         return [best, others[0]]
     return [best]
+
+
+def _in_seconds(numbers: Vector) -> Vector:
+    """Dates such as 20270105, and milli-, micro- or nanoseconds since 1970, in seconds.
+
+    Any other numbers, such as places in an order, stay as they are.
+    """
+    known = numbers[numbers > 0]  # 0 often stands for "unknown"
+    if not len(known):
+        return numbers
+    for shift in (1e6, 1e2, 1):  # the day alone, with minutes, or with seconds too
+        if 1973e10 < known.min() * shift <= known.max() * shift < 2103e10:
+            seconds = _from_digits(numbers * shift)
+            if 2 * np.isfinite(seconds).sum() > len(known):  # few row numbers are real dates
+                return np.where(numbers > 0, seconds, numbers)
+    seconds = numbers
+    while (seconds > _LATEST).any():
+        seconds = np.where(seconds > _LATEST, seconds / 1000, seconds)
+    is_sure = seconds[numbers > 0].min() >= _EARLIEST and known.max() > _YEAR_10000
+    return seconds if is_sure else numbers
+
+
+def _from_digits(numbers: Vector) -> Vector:
+    """20270105103000 in seconds, with NaN where there is no such day."""
+    days, clocks = np.divmod(np.nan_to_num(numbers).astype(np.int64), 10**6)
+    distinct, places = np.unique(days, return_inverse=True)
+    starts = [_seconds(f"{day[:4]}-{day[4:6]}-{day[6:]}", True) for day in map(str, distinct)]
+    into_day = clocks // 10_000 * 3600 + clocks // 100 % 100 * 60 + clocks % 100
+    return np.asarray(np.array(starts)[places] + into_day)
+
+
+def from_excel_days(numbers: Vector) -> Vector | None:
+    """What the numbers come to in seconds if they are Excel's days. None if they cannot be."""
+    could_be = ((_EXCEL_DAYS[0] < numbers) & (numbers < _EXCEL_DAYS[1])).all()
+    return np.round((numbers - _EXCEL_1970) * _DAY, 3) if could_be else None
 
 
 def _days_and_clocks(cells: Any) -> tuple[list[Any], list[str]]:
@@ -80,7 +124,7 @@ def looks_like_time(cell: str) -> bool:
     text = cell.strip()
     if re.match(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\b|(19|20)\d\d[01]\d[0-3]\d$", text):
         return True
-    return _seconds(text, dayfirst=True) > 1e8
+    return _seconds(text, dayfirst=True) > _EARLIEST
 
 
 def _seconds(cell: object, dayfirst: bool) -> float:

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from mfcore import settings
 from mfcore.arrays import Mask, Vector
 from mfcore.data.door import Data, as_test
+from mfcore.data.held_out import check_test_set, positions_in
 from mfcore.data.ids import UNKNOWN
 from mfcore.data.matrices import unmasked
 from mfcore.data.ratings import Ratings
-from mfcore.evaluation.held_out import check_test_set, positions_in, training_set
 from mfcore.evaluation.results import Accuracy, standard_error_of
+from mfcore.evaluation.training_set import training_set
 from mfcore.models.recommender import Recommender
 from mfcore.settings import Progress
 
@@ -64,6 +65,13 @@ def evaluate(
         predicted = _one_by_one(model, test, train, is_cold, report)
     errors = _errors(predicted, test.values)
     result = Accuracy(rmse(0, errors), mae(0, errors), int(is_cold.sum()))
+    users, places = np.unique(test.users, return_inverse=True)
+    counts = np.bincount(places)
+    result.by_user = {
+        "user": test.user_ids.at(users),
+        "rmse": np.sqrt(np.bincount(places, errors**2) / counts),
+        "mae": np.bincount(places, np.abs(errors)) / counts,
+    }
     if standard_error:
         # A small change d in the mean square moves its root by d / (2·RMSE).
         result.rmse_se = standard_error_of(errors**2) / (2 * result.rmse or 1)

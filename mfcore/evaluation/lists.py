@@ -1,24 +1,30 @@
-"""How good a model's lists are, judged by what users went on to like."""
+"""Lesson 13: how good a model's lists are, judged by what users went on to like."""
 
 import math
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from mfcore import settings
-from mfcore.arrays import Positions
+from mfcore.arrays import Mask, Positions
 from mfcore.data.door import Data, as_test
-from mfcore.data.ids import UNKNOWN, Id, is_one_id, tidy
+from mfcore.data.held_out import check_test_set, positions_in
+from mfcore.data.ids import UNKNOWN, IdTable, is_one_id
 from mfcore.data.ratings import Ratings
-from mfcore.data.sparse import SparseRows
-from mfcore.evaluation.held_out import check_test_set, positions_in, training_set
 from mfcore.evaluation.results import ListQuality, standard_error_of
-from mfcore.models.recommender import Recommender
+from mfcore.evaluation.training_set import training_set
+from mfcore.evaluation.variety import variety
+from mfcore.models.recommender import Recommender, request_to
+from mfcore.models.scoring import lists_in_blocks
+from mfcore.ranking.ndcg import ndcg
+from mfcore.ranking.ranker import Request, SomeIds, ids_of_filter
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
 
-_LISTS_FOR_DIVERSITY = 1000  # evenly spaced; more would cost much and change little
+_LIKED_FROM = 0.75  # of the way up the scale
 
 
 def evaluate_lists(
@@ -28,6 +34,9 @@ def evaluate_lists(
     liked_from: float | None = None,
     popularity_weight: float | None = None,
     *,
+    only: SomeIds = None,
+    exclude: SomeIds = None,
+    repeats: bool | None = None,
     train: Data = None,
     standard_error: bool = False,
     progress: Progress | None = None,
@@ -38,97 +47,117 @@ def evaluate_lists(
         NDCG = Σ over hits 1/log₂(1 + place), over the best that was possible
 
     Liked means rated `liked_from` or more: by default three quarters of the way up the
-    scale, which is 4 on 1 to 5. In a log, every pick is liked. Users unknown to the
-    model are left out, and only those who liked something are ranked.
+    scale, which is 4 on 1 to 5. In a log, every pick is liked. What `only`, `exclude` and
+    `repeats` keep off a list is not counted as a miss. A user is judged if they liked
+    something else, and have a history; those with none are counted in `n_cold`.
 
     The model may be any object whose `recommend(user, top_n)` gives item ids, or pairs
-    (item id, score). Pass its `train` too, or coverage, novelty and diversity are NaN.
+    (item id, score). Pass its `train` too: without it, histories are unknown, and coverage,
+    novelty and diversity are NaN.
     """
     if not hasattr(model, "recommend"):
         raise ValueError(f"A {type(model).__name__} has no method recommend(user, top_n).")
-    test, train, report = as_test(test), training_set(model, train), settings.progress(progress)
+    test, train = as_test(test), training_set(model, train)
     top_n = settings.whole_number("top_n", top_n, 1)
+    only, exclude = ids_of_filter(only), ids_of_filter(exclude)
+    options = dict(only=only, exclude=exclude, repeats=repeats, popularity_weight=popularity_weight)
+
+    counts = _is_liked(test, train or test, liked_from)
+    counts &= Request.of(test.item_ids, top_n, only, exclude).allowed[test.items]
+    is_cold = np.zeros(len(test), dtype=bool)
     if train is not None:
         check_test_set(train, test, same_value=False)
-    liked = _liked_items(train, test, liked_from)
+        users, items = positions_in(train, test)
+        is_cold = (users == UNKNOWN) | (train.user_counts[users] == 0)
+        if not settings.switch("repeats", repeats, getattr(model, "offers_repeats", False)):
+            counts &= is_cold | (items == UNKNOWN) | ~train.by_user.holds(users, items)
+    n_cold = len(np.unique(test.users[counts & is_cold]))
+    rows, columns = np.divmod(np.unique(test.pairs[counts & ~is_cold]), test.n_items)
+    wanted = SparseRows.of(rows, columns, np.ones(len(rows)), (test.n_users, test.n_items))
+    judged = np.flatnonzero(wanted.counts)
+    if not len(judged):
+        warnings.warn(
+            f"No user can be judged: {n_cold:,} have no history, and any others liked nothing "
+            "that may be offered. To count what is picked again, pass repeats=True.",
+            stacklevel=2,
+        )
 
-    lists, rows = [], []
-    offers = _offers(model, list(liked), top_n, popularity_weight)
-    for wanted, offered in zip(liked.values(), offers, strict=True):
-        places = [place for place, item in enumerate(offered, 1) if item in wanted]
-        best_places = range(1, 1 + min(top_n, len(wanted)))
-        ndcg = sum(map(_gain, places)) / sum(map(_gain, best_places))
-        rows.append((len(places) / top_n, len(places) / len(wanted), ndcg))
-        lists.append(offered)
-        report(len(lists), len(liked))
+    user_ids, report = test.user_ids.at(judged), settings.progress(progress)
+    catalogue = test.item_ids if train is None else train.item_ids.including(test.item_ids)[0]
+    lists = _lists(model, user_ids, catalogue, top_n, options, report)
+    in_test = _in_table(test.item_ids, catalogue, lists)
+    is_hit = (in_test != UNKNOWN) & wanted.holds(judged[:, None], in_test)
+    n_hits, n_liked = is_hit.sum(axis=1), wanted.counts[judged]
+    scores = {
+        "precision": n_hits / top_n,
+        "recall": n_hits / n_liked,
+        "ndcg": ndcg(is_hit, n_liked),
+    }
 
-    precision, recall, ndcg = np.mean(rows, axis=0).tolist()
-    coverage, novelty, diversity = (math.nan,) * 3 if train is None else _variety(train, lists)
-    result = ListQuality(precision, recall, ndcg, coverage, len(liked))
-    result.novelty, result.diversity = novelty, diversity
+    coverage = novelty = diversity = math.nan
+    if train is not None:
+        coverage, novelty, diversity = variety(train, _in_table(train.item_ids, catalogue, lists))
+    means = {name: float(x.mean()) if len(x) else math.nan for name, x in scores.items()}
+    result = ListQuality(**means, coverage=coverage, n_users=len(judged))
+    result.n_cold, result.novelty, result.diversity = n_cold, novelty, diversity
+    result.by_user, result.top_n = {"user": user_ids, "n_liked": n_liked, **scores}, top_n
     if standard_error:
-        errors = map(standard_error_of, np.transpose(rows))
+        errors = map(standard_error_of, scores.values())
         result.precision_se, result.recall_se, result.ndcg_se = errors
     return result
 
 
-def _gain(place: int) -> float:
-    return 1 / math.log2(1 + place)
-
-
-def _liked_items(
-    train: Ratings | None, test: Ratings, liked_from: float | None
-) -> dict[Id, set[str]]:
-    """For each user who counts, their liked items: as text, in which 7 and "7" are one id."""
-    known = test if train is None else train
-    if liked_from is None:
-        low, high = known.scale
-        liked_from = -math.inf if known.is_log or test.is_log else low + 0.75 * (high - low)
-    users, _ = positions_in(known, test)
-    counted = (test.values >= liked_from) & (users != UNKNOWN)
-    liked: dict[Id, set[str]] = {}
-    for u, i in zip(users[counted].tolist(), test.items[counted].tolist(), strict=True):
-        liked.setdefault(known.user_ids[u], set()).add(str(test.item_ids[i]))
-    if not liked:
-        what = "pick" if liked_from == -math.inf else f"rating of liked_from={liked_from:g} or more"
-        raise ValueError(f"No known user has a test {what}.")
-    return liked
-
-
-def _offers(model: Any, users: list[Id], top_n: int, weight: float | None) -> Iterator[list[str]]:
-    """Each user's list in turn, as text. An item that is offered twice counts once."""
-    if isinstance(model, Recommender) and type(model).recommend is Recommender.recommend:
-        lists = model.recommend_each(users, top_n, popularity_weight=weight)
+def _is_liked(test: Ratings, known: Ratings, liked_from: float | None) -> Mask:
+    """For each row of `test`. What the numbers mean is taken from the `known` ratings."""
+    if liked_from is not None:
+        is_liked = test.values >= liked_from
+    elif test.is_log:
+        is_liked = test.values > 0
+    elif known.is_log:  # the model saw picks alone, so any rating is one too
+        is_liked = np.ones(len(test), dtype=bool)
+    elif known.doubt:
+        raise ValueError(known.doubt.message)
     else:
-        options = {} if weight is None else {"popularity_weight": weight}
-        lists = (model.recommend(user, top_n, **options) for user in users)
-    for offers in lists:
-        items = [offer if is_one_id(offer) else offer[0] for offer in islice(offers, top_n)]
-        texts = [str(tidy(item)) for item in items]
-        yield [text if text not in texts[:place] else "" for place, text in enumerate(texts)]
+        liked_from = known.scale[0] + _LIKED_FROM * (known.scale[1] - known.scale[0])
+        is_liked = test.values >= liked_from
+    if not is_liked.any():
+        what = "pick" if liked_from is None else f"rating of liked_from={liked_from:g} or more"
+        raise ValueError(f"No user has a test {what}.")
+    return is_liked
 
 
-def _variety(train: Ratings, lists: list[list[str]]) -> tuple[float, float, float]:
-    """Coverage, novelty and diversity, of the items that the catalogue holds."""
-    found = (train.item_ids.find_all(offered) for offered in lists)
-    known = [items[items != UNKNOWN] for items in found]
-    shown = np.concatenate(known)
-    if not len(shown):
-        return 0.0, math.nan, math.nan
-    shares = (train.item_counts[shown] + 1) / (train.n_users + 1)  # + 1, so that none is 0
-    sample = [items for items in known if len(items) > 1]
-    sample = sample[:: 1 + (len(sample) - 1) // _LISTS_FOR_DIVERSITY or 1]
-    likeness = [_mean_cosine(train.by_item, items) for items in sample]
-    diversity = 1 - float(np.mean(likeness)) if likeness else math.nan
-    return len(np.unique(shown)) / train.n_items, float(-np.log2(shares).mean()), diversity
+def _lists(
+    model: Any,
+    user_ids: list[Any],
+    catalogue: IdTable,
+    top_n: int,
+    options: dict[str, Any],
+    progress: Progress,
+) -> Positions:
+    """A row for each user, with their offers' places in the catalogue, and UNKNOWN for no offer."""
+    lists = np.full((len(user_ids), top_n), UNKNOWN)
+    if isinstance(model, Recommender) and type(model).recommend is Recommender.recommend:
+        request = request_to(model, top_n, options["only"], options["exclude"], options["repeats"])
+        users, done = model.ratings.user_ids.positions(user_ids), 0
+        in_catalogue = catalogue.find_all(model.ratings.item_ids)
+        for block in lists_in_blocks(model, users, request, options["popularity_weight"], progress):
+            lists[done + block.rows, block.places] = in_catalogue[block.columns]
+            done += len(block)
+        return lists
+    given = {name: value for name, value in options.items() if value is not None}
+    for row, user in enumerate(user_ids):
+        found = _positions_of(islice(model.recommend(user, top_n, **given), top_n), catalogue)
+        lists[row, : len(found)] = found
+        progress(row + 1, len(user_ids))
+    return lists
 
 
-def _mean_cosine(audiences: SparseRows, items: Positions) -> float:
-    """Over all pairs of these items. With each audience as a vector a of length 1,
+def _positions_of(offers: Iterable[Any], catalogue: IdTable) -> list[int]:
+    """An item that is offered twice counts once."""
+    items = catalogue.find_all([x if is_one_id(x) else x[0] for x in offers]).tolist()
+    return [UNKNOWN if item in items[:place] else item for place, item in enumerate(items)]
 
-    Σ over pairs a·a′ = ‖Σ a‖² − Σ ‖a‖²
-    """
-    chosen = audiences.take(items)
-    total = np.bincount(chosen.columns, chosen.counts.repeat(chosen.counts) ** -0.5)
-    n = len(items)
-    return float(total @ total - np.count_nonzero(chosen.counts)) / (n * (n - 1))
+
+def _in_table(table: IdTable, catalogue: IdTable, lists: Positions) -> Positions:
+    """The same lists, by their items' places in another table."""
+    return np.where(lists == UNKNOWN, UNKNOWN, table.find_all(catalogue)[lists])

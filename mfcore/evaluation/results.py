@@ -7,6 +7,8 @@ import numpy as np
 
 from mfcore.arrays import Vector
 
+_NOT_SHOWN = ("by_user", "top_n")
+
 
 class _Errors(NamedTuple):
     rmse: float
@@ -17,9 +19,11 @@ class _Errors(NamedTuple):
 class Accuracy(_Errors):
     """`rmse`, `mae`, and `n_cold`: the pairs whose user or item had no rating in training.
 
+    `by_user` has the columns user, rmse and mae, for a DataFrame.
     On request, `rmse_se` and `mae_se` are their standard errors.
     """
 
+    by_user: dict[str, Any]
     rmse_se = mae_se = math.nan
 
     def __repr__(self) -> str:
@@ -35,7 +39,10 @@ class _Hits(NamedTuple):
 
 
 class ListQuality(_Hits):
-    """`precision`, `recall` and `ndcg` are means over the `n_users` who liked a test item.
+    """`precision`, `recall` and `ndcg` are means over the `n_users` who were judged.
+
+    `n_cold` more users liked a test item, but had no history: they are not in the means.
+    `by_user` has the columns user, n_liked, precision, recall and ndcg, for a DataFrame.
 
     `coverage` is the share of the catalogue that is on any of their lists. `novelty` is
     the mean of −log₂(the share of users who had the item in training): 1 more for items
@@ -44,6 +51,9 @@ class ListQuality(_Hits):
     standard errors.
     """
 
+    by_user: dict[str, Any]
+    top_n: int
+    n_cold = 0
     novelty = diversity = math.nan
     precision_se = recall_se = ndcg_se = math.nan
 
@@ -57,6 +67,8 @@ def standard_error_of(values: Vector) -> float:
 
 
 def _shown(result: Any) -> str:
-    figures = result._asdict() | vars(result)
+    figures = result._asdict() | {
+        name: x for name, x in vars(result).items() if name not in _NOT_SHOWN
+    }
     listed = ", ".join(f"{name}={round(value, 4)}" for name, value in figures.items())
     return f"{type(result).__name__}({listed})"

@@ -1,4 +1,4 @@
-"""The error to beat: biases alone."""
+"""Lesson 9's error to beat: biases alone."""
 
 from mfcore.algorithms.biased_als import biases_alone, penalties
 from mfcore.data.ratings import Ratings
@@ -14,4 +14,4 @@ class BaselineRecommender(RidgeRecommender):
 
     def learn(self, ratings: Ratings, progress: Progress) -> None:
         self.factors = biases_alone(ratings, progress)
-        self._regs = penalties(0, k=0)
+        self.penalties = penalties(0, k=0)

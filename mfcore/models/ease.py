@@ -1,60 +1,82 @@
-"""The best lists for catalogues or communities of up to a few thousand."""
+"""Lesson 15's EASE: lists for catalogues or communities of up to a few thousand."""
 
 import numpy as np
 
 from mfcore import settings
-from mfcore.algorithms.ease import WeightsThroughUsers, weights
-from mfcore.arrays import Matrix, Vector
-from mfcore.data.sparse import SparseRows
-from mfcore.models.balance import damped
+from mfcore._speed.ease_through_users import WeightsThroughUsers
+from mfcore.algorithms.ease import weights
+from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.data.picks import with_busy_users_lighter
+from mfcore.data.ratings import Ratings
 from mfcore.models.list_model import ListRecommender
-from mfcore.models.picks import busy_users_weigh_less
+from mfcore.ranking.balance import damped
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
 
 LARGEST_SIDE = 10_000  # its square takes 800 MB, and inverting it four times that
+# Sparse data need a floor under λ, and long histories need more of it.
+_LEAST_REG, _REG_FOR_EACH_PICK_OF_A_USER = 60, 2
 
 
 class EASERecommender(ListRecommender):
-    """Scores x @ B, where each column of B is one item's ridge regression on all the others.
+    """Scores x @ W, where each column of W is one item's ridge regression on all the others.
 
-    With `reg=None`, λ is 60 + 2 × the picks per user + the item's own number of picks,
-    and busy users weigh less. It inverts a matrix of users × users or of items × items,
-    whichever is smaller, and refuses if both sides are above 10,000.
+    Given `reg`, it is the published method. Without, `reg` is 60 + 2 × the mean number of picks
+    of a user, `lighten_busy_users` is true, and `damping` and `lift` are chosen on held-out picks.
+    `reg_per_pick` is then 1: an item's own λ is `reg` + `reg_per_pick` × its number of picks.
+
+    It inverts a matrix of users × users or of items × items, whichever is smaller, and
+    refuses if both sides are above 10,000.
     """
 
-    def __init__(self, reg: float | None = None) -> None:
-        self.reg = None if reg is None else settings.positive("reg", reg)
+    def __init__(
+        self,
+        reg: float | None = None,
+        *,
+        reg_per_pick: float | None = None,
+        lighten_busy_users: bool | None = None,
+        damping: float | None = None,
+        lift: float | None = None,
+    ) -> None:
+        is_published = reg is not None
+        super().__init__(is_published, damping, lift)
+        self.reg = settings.optional(settings.positive, "reg", reg)
+        if reg_per_pick is None:
+            reg_per_pick = 0 if is_published else 1
+        self.reg_per_pick = settings.non_negative("reg_per_pick", reg_per_pick)
+        self.lighten_busy_users = settings.switch(
+            "lighten_busy_users", lighten_busy_users, default=not is_published
+        )
 
-    def _is_automatic(self) -> bool:
-        return self.reg is None
-
-    def _check_size(self, X: SparseRows) -> None:
-        n_users = int(np.count_nonzero(X.counts))
-        if min(n_users, X.n_columns) > LARGEST_SIDE:
-            raise ValueError(
-                f"EASE needs at most {LARGEST_SIDE:,} users or at most {LARGEST_SIDE:,} items, but "
-                f"there are {n_users:,} and {X.n_columns:,}. Use ImplicitALSRecommender."
-            )
-
-    def _learn_picks(self, X: SparseRows, progress: Progress) -> None:
-        X = X.take(np.flatnonzero(X.counts))
-        if self.reg is None:
-            X = busy_users_weigh_less(X)
-            regs = (60 + 2 * X.counts.mean() + X.T.counts) * np.mean(X.values**2)
-        else:
-            regs = np.full(X.n_columns, self.reg)
+    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+        X = X.take(np.flatnonzero(X.counts))  # users with no pick only take up room
+        usual_reg = _LEAST_REG + _REG_FOR_EACH_PICK_OF_A_USER * float(X.counts.mean())
+        self.fitted_reg = self.reg or reg_factor * usual_reg
+        if self.lighten_busy_users:
+            X = with_busy_users_lighter(X)
+        # A famous item goes with everything, so its weights are held back more.
+        regs = self.fitted_reg + self.reg_per_pick * X.T.counts
         progress(0, 1)
-        self._B = weights(X, regs) if X.n_columns <= len(X) else WeightsThroughUsers(X, regs)
+        self.W = weights(X, regs) if X.n_columns <= len(X) else WeightsThroughUsers(X, regs)
         progress(1, 1)
 
-    def _new_scores(self, picks: SparseRows) -> Matrix:
-        return picks @ self._B if isinstance(self._B, np.ndarray) else self._B.scores(picks)
+    def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
+        return picks @ self.W
 
-    def _shares(self, picks: SparseRows, item: int) -> Vector:
-        column = self._B[:, item] if isinstance(self._B, np.ndarray) else self._B.column(item)
+    def shares(self, picks: SparseRows, item: int) -> Vector:
+        column = self.W[:, item] if isinstance(self.W, np.ndarray) else self.W.column(item)
         return np.asarray(picks.values * column[picks.columns])
 
-    def _similarities(self, item: int) -> Vector:
-        """What picking this item adds to every other score."""
-        only_this = SparseRows(np.array([0, 1]), np.array([item]), np.ones(1), self.ratings.n_items)
-        return np.asarray(self._new_scores(only_this)[0] * damped(self._counts, self.damping))
+    def similarities(self, item: int) -> Vector:
+        """What picking this `item` adds to every other score."""
+        only_this = SparseRows.of_one([item], [1], self.ratings.n_items)
+        return np.asarray((only_this @ self.W)[0] * damped(self.counts, self.fitted_damping))
+
+    def data_to_learn(self, ratings: Ratings) -> Ratings:
+        n_users = int(np.count_nonzero(ratings.user_counts))
+        if min(n_users, ratings.n_items) > LARGEST_SIDE:
+            raise ValueError(
+                f"EASE needs at most {LARGEST_SIDE:,} users or at most {LARGEST_SIDE:,} items, but "
+                f"there are {n_users:,} and {ratings.n_items:,}. Use ImplicitALSRecommender."
+            )
+        return super().data_to_learn(ratings)

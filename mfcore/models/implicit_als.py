@@ -1,4 +1,4 @@
-"""Matrix factorization for lists, at any size."""
+"""Lesson 14's weighted ALS: matrix factorization for lists, at any size."""
 
 import numpy as np
 
@@ -6,23 +6,35 @@ from mfcore import settings
 from mfcore.algorithms.implicit_als import half_step, shares_of_score, weighted_als
 from mfcore.algorithms.sparse_svd import strength_with_random_signs
 from mfcore.arrays import Matrix, Positions, Vector
-from mfcore.data.sparse import SparseRows
+from mfcore.data.ratings import Ratings
 from mfcore.models.list_model import ListRecommender
-from mfcore.models.ranking import similarities_by_direction
+from mfcore.ranking.similar import shrunk_cosines
 from mfcore.ridge import RidgeRows
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
 
+_USUAL_PICK_WEIGHT = 3.0  # so that c is about 4, the best of lesson 14's
+_PUBLISHED_PICK_WEIGHT = 4.0  # in lesson 14's formula for amounts
+_USUAL_AMOUNT_POWER = 0.25  # one order of 10,000 says little more about taste than an order of 10
+# λ removes patterns that are weaker than it, so it should be near the strength of noise.
 _SHARE_OF_NOISE = 0.9
-_MOST_PICKS_FOR_A_SEARCH = 500_000
+_REG_FACTORS = (1.0, 0.6, 1.7, 2.6)
+_MOST_PICKS_FOR_A_SEARCH = 500_000  # past this, the search costs much and gains little
+_MOST_FACTORS = 64
+_LEAST_SIZE = 1e-9  # so that a tiny amount still weighs more than a blank
 
 
 class ImplicitALSRecommender(ListRecommender):
     """Scores p·q, fitted by weighted ALS to 1 for a pick and 0 for every blank.
 
-    A blank weighs 1, a rating up to c = 4, and a pick of a log c = 1 + 4·ln(1 + amount /
-    the median amount). With `reg=None`, amounts count for much less, and λ is near the
-    strength that noise would have in these cells. `n_factors=None` is 8 to 64, by the size
-    of the data. After `fit`, `P` and `Q` hold the factors, and `fitted_reg` the λ.
+    A blank weighs 1. A rating weighs up to c = 1 + `pick_weight`, and a pick of a log
+
+        c = 1 + pick_weight · ln(1 + amount / the median amount) ^ amount_power
+
+    Given `reg`, it is the published method: `amount_power` is 1, and on a log `pick_weight`
+    is 4. Without, they are 0.25 and 3, and `reg`, `damping` and `lift` are chosen on held-out
+    picks. `n_factors=None` is half the root of the number of picks, up to 64.
+    After `fit`, `P` and `Q` hold the factors.
     """
 
     def __init__(
@@ -31,51 +43,64 @@ class ImplicitALSRecommender(ListRecommender):
         reg: float | None = None,
         iterations: int = 5,
         random_state: int = 0,
+        *,
+        pick_weight: float | None = None,
+        amount_power: float | None = None,
+        damping: float | None = None,
+        lift: float | None = None,
     ) -> None:
-        self.n_factors = (
-            None if n_factors is None else settings.whole_number("n_factors", n_factors, 1)
-        )
-        self.reg = None if reg is None else settings.positive("reg", reg)
+        is_published = reg is not None
+        super().__init__(is_published, damping, lift)
+        self.n_factors = settings.optional(settings.whole_number, "n_factors", n_factors, 1)
+        self.reg = settings.optional(settings.positive, "reg", reg)
         self.iterations = settings.whole_number("iterations", iterations, 1)
         self.random_state = settings.seed(random_state)
+        self.pick_weight = settings.optional(settings.positive, "pick_weight", pick_weight)
+        if amount_power is None:
+            amount_power = 1 if is_published else _USUAL_AMOUNT_POWER
+        self.amount_power = settings.non_negative("amount_power", amount_power)
 
-    def _is_automatic(self) -> bool:
-        return self.reg is None
+    def learn(self, ratings: Ratings, progress: Progress) -> None:
+        usual = _PUBLISHED_PICK_WEIGHT if self.reg and ratings.is_log else _USUAL_PICK_WEIGHT
+        self.fitted_pick_weight = self.pick_weight or usual
+        super().learn(ratings, progress)
 
-    def _values_of_picks(self, values: Vector) -> Vector:
-        """c − 1: how much more than a blank each pick weighs."""
-        if not self._gladness.are_amounts or self._usual_value <= 0:
-            return 3 * self._gladness.of(values)
-        published = 4 * np.log1p(values / self._usual_value)
-        # One order of 10,000 says little more about taste than an order of 10.
-        return 2.3 * published**0.25 if self.reg is None else published
+    def values_of_picks(self, values: Vector) -> Vector:
+        """Here X holds c − 1 in the place of 1: how much more than a blank each pick weighs."""
+        if self.stars is not None:
+            return self.fitted_pick_weight * self.stars.gladness(values)
+        size = np.log1p(values / self.usual_value).clip(_LEAST_SIZE)
+        return np.asarray(self.fitted_pick_weight * size**self.amount_power)
 
-    def _reg_factors(self, X: SparseRows) -> tuple[float, ...]:
-        return (1.0, 0.6, 1.7, 2.6) if len(X.values) <= _MOST_PICKS_FOR_A_SEARCH else (1.0,)
-
-    def _learn_picks(self, X: SparseRows, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+        self.fitted_reg = self.reg or reg_factor * _SHARE_OF_NOISE * self._strength_of_noise(X)
+        k = self.n_factors or min(_MOST_FACTORS, 1 + int(len(X.values) ** 0.5 / 2))
         (rng,) = np.random.default_rng(self.random_state).spawn(1)
-        self.fitted_reg = self.reg or self._reg_factor * _SHARE_OF_NOISE * _noise_strength(X, rng)
-        k = self.n_factors or int(np.clip(len(X.values) ** 0.5 / 2, 8, 64))
         start = rng.normal(0, 0.1, (X.n_columns, k))
         C = X.with_values(1 + X.values)
         self.P, self.Q = weighted_als(C, start, self.fitted_reg, self.iterations, progress)
+        self.fitted_n_factors = k
 
-    def _own_scores(self, users: Positions, picks: SparseRows) -> Matrix:
-        return self.P[users] @ self.Q.T
+    def reg_factors(self, X: SparseRows) -> tuple[float, ...]:
+        is_worth_it = self.reg is None and len(X.values) <= _MOST_PICKS_FOR_A_SEARCH
+        return _REG_FACTORS if is_worth_it else (1.0,)
 
-    def _new_scores(self, picks: SparseRows) -> Matrix:
+    def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
+        if users is not None:  # the last half-step of the fit has already solved for them
+            return self.P[users] @ self.Q.T
         rows = RidgeRows(picks.rows, picks.columns, len(picks), self.Q.shape[1])
         return half_step(rows, 1 + picks.values, self.Q, self.fitted_reg) @ self.Q.T
 
-    def _shares(self, picks: SparseRows, item: int) -> Vector:
-        Q_u, c = self.Q[picks.columns], 1 + picks.values
-        return shares_of_score(self.Q, Q_u, c, self.fitted_reg, self.Q[item])
+    def shares(self, picks: SparseRows, item: int) -> Vector:
+        shared = self.Q.T @ self.Q + self.fitted_reg * np.eye(self.Q.shape[1])
+        return shares_of_score(shared, self.Q[picks.columns], 1 + picks.values, self.Q[item])
 
-    def _similarities(self, item: int) -> Vector:
-        return similarities_by_direction(self.Q, item, self._counts)
+    def similarities(self, item: int) -> Vector:
+        return shrunk_cosines(self.Q, item, self.counts)
 
-
-def _noise_strength(X: SparseRows, rng: np.random.Generator) -> float:
-    ones, shape = np.ones(len(X.values)), (len(X), X.n_columns)
-    return strength_with_random_signs(X.rows, X.columns, ones, shape, rng) or 1
+    def _strength_of_noise(self, X: SparseRows) -> float:
+        """The strongest pattern in X if each pick were +1 or −1 at random."""
+        # A stream of its own, so that the random start is the same whether or not λ was given.
+        rng = np.random.default_rng(self.random_state).spawn(3)[-1]
+        ones, shape = np.ones(len(X.values)), (len(X), X.n_columns)
+        return strength_with_random_signs(X.rows, X.columns, ones, shape, rng) or 1

@@ -1,53 +1,64 @@
-"""The rival to beat: people who picked this also picked that."""
+"""Lesson 13's rival to beat: people who picked this also picked that."""
 
 import numpy as np
 
 from mfcore import settings
-from mfcore.algorithms.neighbours import nearest_items
-from mfcore.arrays import Matrix, Vector
-from mfcore.data.sparse import SparseRows
+from mfcore._speed.nearest import nearest_items
+from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.data.picks import with_busy_users_lighter
 from mfcore.models.list_model import ListRecommender
-from mfcore.models.picks import busy_users_weigh_less
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
 
-# A user with n picks makes n² pairs. Past this, a random sample of their picks stands for them.
-_MOST_PICKS_PER_USER = 1000
-_USUAL_SHRINK = 20
+_USUAL_SHRINK = 20.0  # the best of lesson 13's three
 
 
 class ItemKNNRecommender(ListRecommender):
-    """Scores an item by the sum of its similarities to the user's picks.
+    """Scores an item by the sum of its similarities to the user's picks: x @ S.
 
     Each item keeps its `n_neighbours` nearest by cosine, where `shrink` is added to the
-    denominator. With `shrink=None` that is as much as 20 picks, and busy users weigh less.
+    denominator. Given `shrink`, it is the published method. Without, `shrink` is 20,
+    `lighten_busy_users` is true, and `damping` and `lift` are chosen on held-out picks.
+
+    A user with n picks makes n² pairs. So where one has more than `most_picks`, it learns
+    from a random sample of about that many.
     """
 
-    def __init__(self, n_neighbours: int = 100, shrink: float | None = None) -> None:
+    def __init__(
+        self,
+        n_neighbours: int = 100,
+        shrink: float | None = None,
+        *,
+        most_picks: int = 1000,
+        lighten_busy_users: bool | None = None,
+        damping: float | None = None,
+        lift: float | None = None,
+    ) -> None:
+        is_published = shrink is not None
+        super().__init__(is_published, damping, lift)
         self.n_neighbours = settings.whole_number("n_neighbours", n_neighbours, 1)
-        self.shrink = None if shrink is None else settings.non_negative("shrink", shrink)
+        self.shrink = settings.optional(settings.non_negative, "shrink", shrink)
+        self.most_picks = settings.whole_number("most_picks", most_picks, 2)
+        self.lighten_busy_users = settings.switch(
+            "lighten_busy_users", lighten_busy_users, default=not is_published
+        )
 
-    def _is_automatic(self) -> bool:
-        return self.shrink is None
+    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+        self.fitted_shrink = reg_factor * _USUAL_SHRINK if self.shrink is None else self.shrink
+        chances = self.most_picks / X.counts[X.rows]
+        X = X.only(np.random.default_rng(self.random_state).random(len(chances)) < chances)
+        if self.lighten_busy_users:
+            X = with_busy_users_lighter(X)
+        self.S = nearest_items(X, self.n_neighbours, self.fitted_shrink, progress)
 
-    def _learn_picks(self, X: SparseRows, progress: Progress) -> None:
-        chances = _MOST_PICKS_PER_USER / X.counts[X.rows]
-        X = X.only(np.random.default_rng(0).random(len(chances)) < chances)
-        shrink = self.shrink
-        if shrink is None:
-            X = busy_users_weigh_less(X)
-            shrink = _USUAL_SHRINK * float(np.mean(X.values**2))
-        self._S = nearest_items(X, self.n_neighbours, shrink, progress)
+    def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
+        return picks @ self.S
 
-    def _new_scores(self, picks: SparseRows) -> Matrix:
-        return picks @ self._S
+    def shares(self, picks: SparseRows, item: int) -> Vector:
+        """x_j·S[j, item] for each of the `picks` j."""
+        column = self.S.T.take(np.array([item])).dense()[0]
+        return np.asarray(picks.values * column[picks.columns])
 
-    def _shares(self, picks: SparseRows, item: int) -> Vector:
-        nearest = self._S.take(picks.columns)
-        to_item = nearest.values * (nearest.columns == item)
-        return picks.values * np.bincount(nearest.rows, to_item, len(nearest))
-
-    def _similarities(self, item: int) -> Vector:
-        similarities = np.zeros(self._S.n_columns)
-        others, values = self._S.row(item)
-        similarities[others] = values
-        return similarities
+    def similarities(self, item: int) -> Vector:
+        """Row `item` of S."""
+        return np.asarray(self.S.take(np.array([item])).dense()[0])

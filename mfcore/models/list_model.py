@@ -2,147 +2,148 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 
 import numpy as np
 
+from mfcore import settings
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.ids import Id, as_ids
+from mfcore.data.picks import Stars, each_pair_once
 from mfcore.data.ratings import Ratings
-from mfcore.data.sparse import SparseRows
-from mfcore.models.balance import FEWEST_PICKS, balanced, best_balance, damped
 from mfcore.models.newcomer import Newcomer, history_of
-from mfcore.models.picks import Gladness, each_pair_once
-from mfcore.models.ranking import Recommendations, most_similar, strongest
 from mfcore.models.recommender import Recommender
+from mfcore.ranking.balance import balanced, best_balance, damped
+from mfcore.ranking.ranker import Recommendations, SomeIds
+from mfcore.ranking.reasons import Explanation, explanation
+from mfcore.ranking.similar import most_similar
 from mfcore.settings import Progress
+from mfcore.sparse import SparseRows
+
+_SHARE_HELD_OUT = 0.2
+_FEWEST_PICKS_TO_CHOOSE = 1000  # with fewer, that share would choose by chance
 
 
 class ListRecommender(Recommender):
-    """Fits on a log, or on ratings, of which a low one is no pick and a high one a strong one.
+    """Learns from X, users × items, which has 1 for a pick of a log and 0 for a blank.
 
-    Left to itself, it first learns from four fifths of the picks, and uses the rest to
-    choose how far its lists lean on popularity: `damping` and `lift`. Given its penalty
-    (`reg`, or `shrink`), it is the published method as it stands, and both are 0.
+    Of ratings, a low one is no pick, and a higher one is nearer to 1. A subclass writes
+    the first four methods. Its plain scores are then balanced against popularity:
+
+        final score = plain score / (1 + count/10)^damping + lift · count
+
+    where count is the item's number of picks. In the lessons, damping and lift are both 0.
     """
 
     predicts_ratings = False
     random_state = 0
 
-    def learn(self, ratings: Ratings, progress: Progress) -> None:
-        X = self._picks(ratings.by_user)
-        self._check_size(X)
-        self.damping, self.lift, self._reg_factor = 0.0, 0.0, 1.0
-        can_choose = self._is_automatic() and len(X.values) >= FEWEST_PICKS
-        reg_factors = self._reg_factors(X) if can_choose else ()
-        stages = [_stage(progress, n, len(reg_factors) + 1) for n in range(len(reg_factors) + 1)]
-        if reg_factors:
-            self._choose_on_held_out_picks(X, reg_factors, stages)
-        self._learn_picks(X, stages[-1])
-        self._counts = np.bincount(X.columns, minlength=X.n_columns).astype(float)
+    def __init__(self, is_published: bool, damping: float | None, lift: float | None) -> None:
+        """None leaves `damping` or `lift` to `fit`; but a published method has 0 for both."""
+        self.damping = settings.optional(settings.non_negative, "damping", damping)
+        self.lift = settings.optional(settings.non_negative, "lift", lift)
+        if is_published:
+            self.damping, self.lift = self.damping or 0.0, self.lift or 0.0
 
-    def _choose_on_held_out_picks(
-        self, X: SparseRows, reg_factors: tuple[float, ...], stages: list[Progress]
-    ) -> None:
+    @abstractmethod
+    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+        """Learn from `X`. Unless the penalty was given, it is `reg_factor` × the usual one."""
+
+    @abstractmethod
+    def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
+        """A row of scores for each row of `picks`. `users` says whose, unless they are new."""
+
+    @abstractmethod
+    def shares(self, picks: SparseRows, item: int) -> Vector:
+        """What each of one user's `picks` adds to the plain score of the `item`."""
+
+    @abstractmethod
+    def similarities(self, item: int) -> Vector:
+        """How much each item goes with this `item`."""
+
+    def reg_factors(self, X: SparseRows) -> tuple[float, ...]:
+        """The multiples of the usual penalty that are worth trying on `X`."""
+        return (1.0,)
+
+    def learn(self, ratings: Ratings, progress: Progress) -> None:
+        self.stars = None if ratings.is_log else Stars.of(ratings)
+        self.usual_value = float(np.median(ratings.values)) if ratings.is_log else ratings.scale[1]
+        X = self.picks_in(ratings.by_user)
+        self.counts = np.bincount(X.columns, minlength=X.n_columns).astype(float)
+
+        factors = self.reg_factors(X)
+        is_open = len(factors) > 1 or self.damping is None or self.lift is None
+        if not is_open or len(X.values) < _FEWEST_PICKS_TO_CHOOSE:  # always so in the lessons
+            self.fitted_damping, self.fitted_lift = self.damping or 0.0, self.lift or 0.0
+            self.learn_picks(X, 1.0, progress)
+            return
+        # Learn from most of the picks, choose the settings on the rest, and then learn from all.
         _, rng = np.random.default_rng(self.random_state).spawn(2)
-        is_held_out = rng.random(len(X.values)) < 0.2
+        is_held_out = rng.random(len(X.values)) < _SHARE_HELD_OUT
         known, held_out = X.only(~is_held_out), X.only(is_held_out)
-        if self._gladness.are_amounts:  # a hit is a hit, whatever the amount
-            held_out = held_out.with_values(np.ones(len(held_out.values)))
-        balances = {}
-        for factor, stage in zip(reg_factors, stages, strict=False):
-            self._reg_factor = factor
-            self._learn_picks(known, stage)
-            balances[factor] = best_balance(self._own_scores, known, held_out)
-        self._reg_factor = max(balances, key=lambda factor: balances[factor].quality)
-        _, self.damping, self.lift = balances[self._reg_factor]
+        trials = {}
+        for n, factor in enumerate(factors):
+            self.learn_picks(known, factor, _part_of(progress, n, len(factors) + 1))
+            trials[factor] = best_balance(
+                self.plain_scores, known, held_out, self.damping, self.lift
+            )
+        best = max(trials, key=lambda factor: trials[factor].ndcg)
+        _, self.fitted_damping, self.fitted_lift = trials[best]
+        self.learn_picks(X, best, _part_of(progress, len(factors), len(factors) + 1))
+
+    def picks_in(self, histories: SparseRows) -> SparseRows:
+        """The rows of X for users with these `histories` of ratings or amounts."""
+        histories = each_pair_once(histories)
+        X = histories.with_values(self.values_of_picks(histories.values))
+        return X.only(X.values > 0)
+
+    def values_of_picks(self, values: Vector) -> Vector:
+        """What stands in X for each of these `values`, which are ratings or amounts."""
+        return np.ones(len(values)) if self.stars is None else self.stars.gladness(values)
 
     def score(self, users: Positions) -> Matrix:
-        scores = self._own_scores(users, self._picks(self.ratings.by_user.take(users)))
-        return balanced(scores, self._counts, self.damping, self.lift)
+        return self.score_picks(self.picks_in(self.ratings.by_user.take(users)), users)
+
+    def score_picks(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
+        """The final scores for these `picks`, of newcomers or of these `users`."""
+        scores = self.plain_scores(picks, users)
+        return balanced(scores, self.counts, self.fitted_damping, self.fitted_lift)
 
     def fold_in(self, picks: Mapping[Id, float] | Iterable[Id]) -> Newcomer:
         """A new user, from their `picks`: a list of item ids, or {item id: rating or amount}.
 
         With none, they are offered what is popular. The model is unchanged.
         """
+        known = self.ratings
         if not hasattr(picks, "items"):
-            value = self._usual_value if self._gladness.are_amounts else self.ratings.scale[1]
-            picks = dict.fromkeys(as_ids(picks), value)
-        history = history_of(picks, self.ratings)
-        return Newcomer(self, history, self._scores_for(history)[0])
+            picks = dict.fromkeys(as_ids(picks), self.usual_value)
+        history = history_of(picks, known)
+        return Newcomer(self, history, self.score_picks(self.picks_in(history))[0])
 
-    def similar_items(self, item_id: Id, top_n: int = 5) -> Recommendations:
-        """The items that most go with this one, with their similarity, best first."""
-        i = self.ratings.item_ids.position(item_id)
-        return most_similar(self.ratings.item_ids, i, self._similarities(i), top_n)
+    def similar_items(
+        self, item_id: Id, top_n: int = 5, *, only: SomeIds = None, exclude: SomeIds = None
+    ) -> Recommendations:
+        """The items that most go with this one, with their similarity. None if nobody picked it."""
+        item_ids = self.ratings.item_ids
+        i = item_ids.position(item_id)
+        return most_similar(item_ids, i, self.similarities(i), top_n, only, exclude)
 
-    def explain(self, user_id: Id, item_id: Id, top_n: int = 3) -> Recommendations:
+    def explain(self, user_id: Id, item_id: Id, top_n: int = 3) -> Explanation:
         """The user's own items that raise this item's score most, with what each adds."""
         users = np.array([self.ratings.user_ids.position(user_id)])
-        return self._explain(self.ratings.by_user.take(users), item_id, top_n)
+        return self.explain_history(self.ratings.by_user.take(users), item_id, top_n, users)
 
-    def _explain(self, history: SparseRows, item_id: Id, top_n: int) -> Recommendations:
-        picks, item = self._picks(history), self.ratings.item_ids.position(item_id)
-        shares = self._shares(picks, item) * damped(self._counts, self.damping)[item]
-        helps = (picks.columns != item) & (shares > 0)
-        return strongest(self.ratings.item_ids, picks.columns[helps], shares[helps], top_n)
-
-    def _scores_for(self, histories: SparseRows) -> Matrix:
-        """The scores of anyone who has these histories, known to the model or not."""
-        return balanced(
-            self._new_scores(self._picks(histories)), self._counts, self.damping, self.lift
-        )
-
-    def _picks(self, histories: SparseRows) -> SparseRows:
-        """The rows of X: what each user picked, with the value that this model gives a pick."""
-        histories = each_pair_once(histories)
-        X = histories.with_values(self._values_of_picks(histories.values))
-        return X.only(X.values > 0)
-
-    def _values_of_picks(self, values: Vector) -> Vector:
-        return self._gladness.of(values)
-
-    @cached_property
-    def _gladness(self) -> Gladness:
-        return Gladness(self.ratings)
-
-    @cached_property
-    def _usual_value(self) -> float:
-        return float(np.median(self.ratings.values))
-
-    def _check_size(self, X: SparseRows) -> None:
-        """Refuse at once what is too large."""
-
-    def _reg_factors(self, X: SparseRows) -> tuple[float, ...]:
-        """The multiples of the usual penalty that are worth trying."""
-        return (1.0,)
-
-    def _own_scores(self, users: Positions, picks: SparseRows) -> Matrix:
-        """The scores of users from training. A model that keeps their vectors uses those."""
-        return self._new_scores(picks)
-
-    @abstractmethod
-    def _is_automatic(self) -> bool:
-        """Whether the penalty was left to the data."""
-
-    @abstractmethod
-    def _learn_picks(self, X: SparseRows, progress: Progress) -> None:
-        """Learn from X, which is users × items."""
-
-    @abstractmethod
-    def _new_scores(self, picks: SparseRows) -> Matrix:
-        """A row of scores for each row of picks."""
-
-    @abstractmethod
-    def _shares(self, picks: SparseRows, item: int) -> Vector:
-        """What each of one user's picks adds to the item's score."""
-
-    @abstractmethod
-    def _similarities(self, item: int) -> Vector:
-        """How much each item goes with this one."""
+    def explain_history(
+        self, history: SparseRows, item_id: Id, top_n: int, users: Positions | None = None
+    ) -> Explanation:
+        """`explain`, for a newcomer with this `history`, or for the one user in `users`."""
+        item_ids, picks = self.ratings.item_ids, self.picks_in(history)
+        i = item_ids.position(item_id)
+        scores = self.score_picks(picks) if users is None else self.score(users)
+        shares = self.shares(picks, i) * damped(self.counts, self.fitted_damping)[i]
+        shares[picks.columns == i] = 0  # an item is no reason for itself
+        return explanation(item_ids, picks.columns, shares, float(scores[0, i]), top_n)
 
 
-def _stage(progress: Progress, n: int, n_stages: int) -> Progress:
+def _part_of(progress: Progress, n: int, n_fits: int) -> Progress:
     """Report the progress of fit number n as a part of the whole, in hundredths of a fit."""
-    return lambda done, total: progress(100 * n + 100 * done // total, 100 * n_stages)
+    return lambda done, total: progress(100 * n + 100 * done // total, 100 * n_fits)

@@ -8,23 +8,18 @@ from typing import Self
 import numpy as np
 
 from mfcore import settings
-from mfcore.algorithms.sgd import descend
+from mfcore.algorithms.sgd import DivergenceError, descend
 from mfcore.arrays import Matrix
-from mfcore.data.door import Data, are_triples, as_test
+from mfcore.data.door import Data, are_triples, as_ratings, as_test
+from mfcore.data.held_out import check_test_set, positions_in
 from mfcore.data.ratings import Ratings
-from mfcore.data.sparse import SparseRows
-from mfcore.evaluation.errors import rmse
-from mfcore.evaluation.held_out import check_test_set, positions_in
 from mfcore.factors import Factors
 from mfcore.models.factor_model import FactorRecommender
-from mfcore.models.ranking import Request
+from mfcore.models.recommender import learn_in_a_draft
 from mfcore.settings import Progress, Scale
+from mfcore.sparse import SparseRows
 
 STARS = (1.0, 5.0)
-
-
-class DivergenceError(ValueError):
-    """SGD's steps were too long, and the parameters blew up."""
 
 
 class MatrixFactorizationRecommender(FactorRecommender):
@@ -45,7 +40,7 @@ class MatrixFactorizationRecommender(FactorRecommender):
     `rating_range` replaces [1, 5]; without it, a `Ratings` brings its own scale.
     """
 
-    _tie_decimals = 4
+    tie_decimals = 4
 
     def __init__(
         self,
@@ -62,9 +57,7 @@ class MatrixFactorizationRecommender(FactorRecommender):
         self.reg = settings.non_negative("reg", reg)
         self.epochs = settings.whole_number("epochs", epochs, 0)
         self.random_state = settings.seed(random_state)
-        self.rating_range = (
-            None if rating_range is None else settings.scale("rating_range", rating_range)
-        )
+        self.rating_range = settings.optional(settings.scale, "rating_range", rating_range)
         self.train_rmse: list[float] = []
         self.validation_rmse: list[float] = []
 
@@ -84,11 +77,15 @@ class MatrixFactorizationRecommender(FactorRecommender):
         With `validation` ratings, `validation_rmse` is recorded beside it.
         A fit that fails leaves the model as it was.
         """
-        data = self._prepare(ratings, n_users, n_items)
+        data = as_ratings(ratings, n_users, n_items)
+        if not data.is_log and (self.rating_range or are_triples(ratings, n_users)):
+            data = self._on_the_given_scale(data)
+        data = self.data_to_learn(data)
         held_out = None if validation is None else as_test(validation)
         if held_out is not None:
             check_test_set(data, held_out, same_value=True)
-        return self._refit(data, progress, record=record, validation=held_out)
+        learn_in_a_draft(self, data, progress, record=record, validation=held_out)
+        return self
 
     def learn(
         self,
@@ -100,9 +97,9 @@ class MatrixFactorizationRecommender(FactorRecommender):
         self.train_rmse, self.validation_rmse = [], []
         for epoch, factors in enumerate(self._epochs(ratings)):
             if record or validation is not None:
-                self.train_rmse.append(_error(factors, ratings, ratings))
+                self.train_rmse.append(_rmse(factors, ratings, ratings))
             if validation is not None:
-                self.validation_rmse.append(_error(factors, ratings, validation))
+                self.validation_rmse.append(_rmse(factors, ratings, validation))
             if epoch:
                 progress(epoch, self.epochs)
         self.factors = factors
@@ -121,24 +118,26 @@ class MatrixFactorizationRecommender(FactorRecommender):
         for epoch in range(1, self.epochs + 1):
             with np.errstate(over="ignore", invalid="ignore"):
                 factors, largest = next(epochs)
-                if epoch == self.epochs and largest**2 * self.n_factors > limit:
+                largest_dot = largest**2 * self.n_factors  # the most that p·q could be
+                is_sound = largest <= limit
+                if is_sound and epoch == self.epochs and largest_dot > limit:
                     # No later epoch will show that these factors are about to blow up.
                     errors = factors.scores(ratings.users, ratings.items) - ratings.values
-                    largest = np.maximum(largest, np.sqrt(np.mean(errors**2)))
-            if not largest <= limit:
+                    is_sound = np.sqrt(np.mean(errors**2)) <= limit
+            if not is_sound:
                 raise DivergenceError(
                     f"SGD diverged in epoch {epoch} with lr={self.lr:g}: its steps overshoot. "
                     f"Try lr={self.lr / 10:g} or less, or rescale the ratings to about 1 to 5."
                 )
             yield factors
 
-    def _ranking_keys(self, scores: Matrix, histories: SparseRows, request: Request) -> Matrix:
-        return super()._ranking_keys(scores.clip(*self.scale), histories, request)
+    def ranking_keys(
+        self, scores: Matrix, histories: SparseRows, popularity_weight: float | None
+    ) -> Matrix:
+        return super().ranking_keys(scores.clip(*self.scale), histories, popularity_weight)
 
-    def _prepare(self, ratings: Data, n_users: int | None, n_items: int | None) -> Ratings:
-        data = super()._prepare(ratings, n_users, n_items)
-        if self.rating_range is None and not are_triples(ratings, n_users):
-            return data
+    def _on_the_given_scale(self, data: Ratings) -> Ratings:
+        """With `rating_range` as their scale, or else the assignment's [1, 5]."""
         low, high = self.rating_range or STARS
         if self.rating_range is None and not low <= data.scale[0] <= data.scale[1] <= high:
             warnings.warn(
@@ -146,9 +145,9 @@ class MatrixFactorizationRecommender(FactorRecommender):
                 "are clipped to [1, 5]. Pass rating_range=(lowest, highest) for another scale.",
                 stacklevel=3,
             )
-        return replace(data, scale=(low, high))
+        return replace(data, scale=(low, high), doubt=None)
 
 
-def _error(factors: Factors, train: Ratings, part: Ratings) -> float:
+def _rmse(factors: Factors, train: Ratings, part: Ratings) -> float:
     scores = factors.scores_with_strangers(*positions_in(train, part))
-    return rmse(scores.clip(*train.scale), part.values)
+    return float(np.sqrt(np.mean((scores.clip(*train.scale) - part.values) ** 2)))

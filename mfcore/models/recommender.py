@@ -1,8 +1,8 @@
-"""What every model shares: ids, checks on input, predictions, lists and saving."""
+"""What every model shares: ids, predictions, lists and saving. A model itself only scores."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from os import PathLike
 from typing import Any, Self, overload
 
@@ -13,12 +13,12 @@ from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.door import Data, as_ratings
 from mfcore.data.ids import UNKNOWN, Id, Ids, is_one_id
 from mfcore.data.ratings import Ratings
-from mfcore.data.sparse import SparseRows
 from mfcore.models import saving
-from mfcore.models.ranking import Recommendations, Request, best_first, popularity_bonus
+from mfcore.models.scoring import blocks, checked_scores, lists_in_blocks, paired
+from mfcore.ranking.popularity import with_popularity
+from mfcore.ranking.ranker import TIE_DECIMALS, Recommendations, Request, SomeIds, as_lists, rounded
 from mfcore.settings import Progress, Scale
-
-_SCORES_PER_BLOCK = 1_000_000
+from mfcore.sparse import SparseRows
 
 
 class Recommender(ABC):
@@ -31,13 +31,10 @@ class Recommender(ABC):
     They are then never clipped to the scale.
     """
 
+    # No name here starts with an underscore: those are left to whoever writes a subclass.
     predicts_ratings = True
-    _tie_decimals = 12  # enough to drop rounding noise, and no more
-    _ratings: Ratings | None = None
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        saving.register(cls)
+    offers_repeats = False  # what `repeats` is unless it is given
+    tie_decimals = TIE_DECIMALS
 
     @abstractmethod
     def learn(self, ratings: Ratings, progress: Progress) -> None:
@@ -50,18 +47,6 @@ class Recommender(ABC):
     def score(self, users: Positions) -> Matrix:
         """A row for each of these users, with a score for every item. Higher is better."""
 
-    def score_pairs(self, users: Positions, items: Positions) -> Vector:
-        """The score of each pair. Position -1 is an unknown user or item, and gets the mean.
-
-        This picks from whole rows of `score`; a model may have a quicker way.
-        """
-        scores = np.full(len(users), self._mean)
-        known = (users != UNKNOWN) & (items != UNKNOWN)
-        for block in self._blocks(np.unique(users[known])):
-            here = known & (users >= block[0]) & (users <= block[-1])
-            scores[here] = self._score(block)[np.searchsorted(block, users[here]), items[here]]
-        return scores
-
     def fit(
         self,
         ratings: Data,
@@ -72,158 +57,214 @@ class Recommender(ABC):
     ) -> Self:
         """Learn from a `Ratings`, a frame, a sparse matrix, or triples and their two sizes.
 
-        Each call starts afresh, and one that fails leaves the model as it was.
+        Each call starts afresh. One that fails leaves the model as it was, unless your own
+        `learn` has changed an old array or list in place.
         `progress(done, total)` is called as the work goes on.
         """
-        return self._refit(self._prepare(ratings, n_users, n_items), progress)
+        learn_in_a_draft(self, self.data_to_learn(as_ratings(ratings, n_users, n_items)), progress)
+        return self
 
     @property
     def ratings(self) -> Ratings:
         """The ratings that the model was fitted on."""
-        if self._ratings is None:
-            raise RuntimeError(f"This {type(self).__name__} has learned nothing: call fit first.")
-        return self._ratings
+        try:
+            ratings: Ratings = vars(self)["ratings"]
+        except KeyError:
+            name = type(self).__name__
+            raise RuntimeError(f"This {name} has learned nothing: call fit first.") from None
+        return ratings
 
     @ratings.setter
     def ratings(self, ratings: Ratings) -> None:
-        self._ratings = ratings
+        vars(self)["ratings"] = ratings
 
     @property
     def scale(self) -> Scale:
-        """The range to which predictions are clipped."""
+        """The range to which predictions are clipped. A list model's scores have none."""
         return self.ratings.scale if self.predicts_ratings else (-np.inf, np.inf)
+
+    @property
+    def settings(self) -> Any:
+        """Every argument by name, with what `fit` chose in the place of each None.
+
+        `type(model)(**model.settings)` fits the same model again. A model of your own needs
+        to keep each argument under its name, and anything that it chose as `fitted_` + name.
+        """
+        kept = vars(self)
+        if "settings" in kept:  # a subclass has its own use for the name
+            return kept["settings"]
+        names = inspect.signature(type(self)).parameters
+        if lost := [n for n in names if f"fitted_{n}" not in kept and not hasattr(self, n)]:
+            raise AttributeError(f"For settings, keep the argument {lost[0]} as self.{lost[0]}.")
+        return {
+            name: kept[f"fitted_{name}"] if f"fitted_{name}" in kept else getattr(self, name)
+            for name in names
+        }
+
+    @settings.setter
+    def settings(self, value: Any) -> None:
+        vars(self)["settings"] = value
 
     @overload
     def predict(self, user_id: Id, item_id: Id) -> float: ...  # type: ignore[overload-overlap]
     @overload
     def predict(self, user_id: Id | Ids, item_id: Id | Ids) -> Vector: ...
     def predict(self, user_id: Any, item_id: Any) -> float | Vector:
-        """The predicted rating, clipped to the scale. Lists of ids give an array."""
+        """The predicted rating, clipped to the scale; or a list model's score, as it is.
+
+        Lists of ids give an array.
+        """
         data, (low, high) = self.ratings, self.scale
         if is_one_id(user_id) and is_one_id(item_id):
-            score = self._score_one(
-                data.user_ids.position(user_id), data.item_ids.position(item_id)
-            )
+            u, i = data.user_ids.position(user_id), data.item_ids.position(item_id)
+            score = self.score_one_pair(u, i)
             return low if score < low else high if score > high else score
-        return self.score_pairs(*self._pairs(user_id, item_id)).clip(low, high)
+        return self.score_pairs(*paired(data, user_id, item_id)).clip(low, high)
 
     def recommend(
         self,
         user_id: Id,
         top_n: int = 3,
-        candidate_items: Iterable[Id] | None = None,
+        candidate_items: SomeIds = None,
         *,
+        only: SomeIds = None,
+        exclude: SomeIds = None,
+        repeats: bool | None = None,
         popularity_weight: float | None = None,
     ) -> Recommendations:
-        """Up to `top_n` pairs (item id, predicted rating to 4 decimals), best first.
+        """Up to `top_n` pairs (item id, prediction to 4 decimals), best first.
 
-        The candidates are the items that the user has not rated, or else
-        `candidate_items`, rated or not, each once. On a tie the earlier id comes first.
+        The list has `only` those items, none to `exclude`, and none that the user already has
+        unless `repeats`. `candidate_items` is like `only` with `repeats`, but all must be known.
+        None of these changes the order. On a tie the earlier id comes first.
 
         A `popularity_weight` w ranks by the score + w · sd · ln(the item's number of
         ratings), where sd is that of the ratings. It does not change the rating returned.
         """
         users = np.array([self.ratings.user_ids.position(user_id)])
-        request = Request.of(self.ratings.item_ids, top_n, candidate_items, popularity_weight)
-        return self._lists(self._score(users), self.ratings.by_user.take(users), request)[0]
+        request = request_to(self, top_n, only, exclude, repeats, candidate_items)
+        (lists,) = lists_in_blocks(self, users, request, popularity_weight)
+        return as_lists(self.ratings.item_ids, lists)[0]
 
     def recommend_each(
-        self, user_ids: Ids, top_n: int = 10, *, popularity_weight: float | None = None
+        self,
+        user_ids: Ids,
+        top_n: int = 10,
+        *,
+        only: SomeIds = None,
+        exclude: SomeIds = None,
+        repeats: bool | None = None,
+        popularity_weight: float | None = None,
     ) -> Iterator[Recommendations]:
         """`recommend` for each of these users in turn: quicker, and memory stays small."""
-        request = Request.of(self.ratings.item_ids, top_n, None, popularity_weight)
-        for users in self._blocks(self.ratings.user_ids.positions(user_ids)):
-            yield from self._lists(self._score(users), self.ratings.by_user.take(users), request)
+        users = self.ratings.user_ids.positions(user_ids)
+        request = request_to(self, top_n, only, exclude, repeats)
+        for lists in lists_in_blocks(self, users, request, popularity_weight):
+            yield from as_lists(self.ratings.item_ids, lists)
 
     def recommend_all(
         self,
         top_n: int = 10,
         *,
+        only: SomeIds = None,
+        exclude: SomeIds = None,
+        repeats: bool | None = None,
         popularity_weight: float | None = None,
         progress: Progress | None = None,
     ) -> dict[Id, Recommendations]:
         """{user id: their list} for every user."""
-        users, report, lists = list(self.ratings.user_ids), settings.progress(progress), {}
-        each = self.recommend_each(users, top_n, popularity_weight=popularity_weight)
-        for user, offers in zip(users, each, strict=True):
-            lists[user] = offers
-            report(len(lists), len(users))
-        return lists
+        data, request = self.ratings, request_to(self, top_n, only, exclude, repeats)
+        parts = lists_in_blocks(self, np.arange(data.n_users), request, popularity_weight, progress)
+        lists = as_lists(data.item_ids, SparseRows.stacked(list(parts)))
+        return dict(zip(data.user_ids, lists, strict=True))
+
+    def recommend_table(
+        self,
+        top_n: int = 10,
+        *,
+        only: SomeIds = None,
+        exclude: SomeIds = None,
+        repeats: bool | None = None,
+        popularity_weight: float | None = None,
+        progress: Progress | None = None,
+    ) -> dict[str, Any]:
+        """Everyone's list, as the columns user, rank (from 1), item and score of a DataFrame."""
+        data, request = self.ratings, request_to(self, top_n, only, exclude, repeats)
+        parts = lists_in_blocks(self, np.arange(data.n_users), request, popularity_weight, progress)
+        lists = SparseRows.stacked(list(parts))
+        return {
+            "user": data.user_ids.at(lists.rows),
+            "rank": 1 + lists.places,
+            "item": data.item_ids.at(lists.columns),
+            "score": rounded(lists.values, 4),
+        }
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model, with its training ratings, to a `path` that `load` opens."""
         _ = self.ratings  # raises before fit
         saving.save(self, path)
 
-    def _prepare(self, ratings: Data, n_users: int | None, n_items: int | None) -> Ratings:
-        return as_ratings(ratings, n_users, n_items)
+    # A subclass may change the four below, but need not.
 
-    def _refit(self, ratings: Ratings, progress: Progress | None, **options: Any) -> Self:
-        """Learn in a draft, and take over its results only if all went well."""
-        draft = object.__new__(type(self))
-        vars(draft).update(saving.state_of(self), _ratings=ratings)
-        draft.learn(ratings, settings.progress(progress), **options)
-        self.__dict__ = vars(draft)
-        return self
+    def data_to_learn(self, ratings: Ratings) -> Ratings:
+        """What `learn` gets of these `ratings`, or an error if the model cannot take them."""
+        if ratings.doubt and not (ratings.doubt.are_counts and self.predicts_ratings):
+            raise ValueError(ratings.doubt.message)
+        return ratings.as_log() if ratings.is_log else ratings
 
-    def _ranking_keys(self, scores: Matrix, histories: SparseRows, request: Request) -> Matrix:
-        """What orders the items. Each row of `histories` holds what that user has rated."""
-        if request.popularity_weight:
-            return scores + request.popularity_weight * self._popularity
+    def ranking_keys(
+        self, scores: Matrix, histories: SparseRows, popularity_weight: float | None
+    ) -> Matrix:
+        """What the items are sorted by: the `scores`, for users who have these `histories`."""
+        if popularity_weight:
+            return with_popularity(scores, self.ratings, popularity_weight)
         return scores
 
-    def _lists(
-        self, scores: Matrix, histories: SparseRows, request: Request
-    ) -> list[Recommendations]:
-        item_ids, lists = self.ratings.item_ids, []
-        for row, keys in enumerate(self._ranking_keys(scores, histories, request)):
-            allowed = request.allowed(len(item_ids), histories.row(row)[0])
-            items = best_first(allowed, keys[allowed], request.top_n, self._tie_decimals)
-            shown = zip(items.tolist(), scores[row, items].clip(*self.scale).tolist(), strict=True)
-            lists.append([(item_ids[i], round(score, 4)) for i, score in shown])
-        return lists
+    def score_pairs(self, users: Positions, items: Positions) -> Vector:
+        """The score of each pair. Position -1 is an unknown user or item, and gets the mean.
 
-    def _explain(self, history: SparseRows, item_id: Id, top_n: int) -> Recommendations:
-        raise ValueError(f"A {type(self).__name__} does not choose by what the user has picked.")
-
-    def _score(self, users: Positions) -> Matrix:
-        """`score`, checked, since anyone may have written it."""
-        scores = np.asarray(self.score(users), dtype=float)
-        name, shape = type(self).__name__, (len(users), self.ratings.n_items)
-        if scores.shape != shape:
-            raise ValueError(
-                f"{name}.score must return a row for each user and a column for each item, "
-                f"{shape}, but its result has shape {scores.shape}."
-            )
-        if np.isnan(scores.max()):
-            raise ValueError(
-                f"{name}.score returned NaN. Is it dividing 0 by 0 for an unrated item?"
-            )
+        This picks from whole rows of `score`; a model may have a shortcut to the same numbers.
+        """
+        scores = np.full(len(users), self.ratings.mean)
+        known = (users != UNKNOWN) & (items != UNKNOWN)
+        for block in blocks(np.unique(users[known]), self.ratings.n_items):
+            here = known & (users >= block[0]) & (users <= block[-1])
+            rows = np.searchsorted(block, users[here])
+            scores[here] = checked_scores(self, block)[rows, items[here]]
         return scores
 
-    def _score_one(self, u: int, i: int) -> float:
-        return float(self._score(np.array([u]))[0, i])
+    def score_one_pair(self, u: int, i: int) -> float:
+        """Likewise for the user at position `u` and the item at position `i`."""
+        return float(checked_scores(self, np.array([u]))[0, i])
 
-    def _blocks(self, users: Positions) -> Iterator[Positions]:
-        size = 1 + _SCORES_PER_BLOCK // self.ratings.n_items
-        return (users[start : start + size] for start in range(0, len(users), size))
+    def __init_subclass__(cls) -> None:
+        """Python calls this whenever a subclass is defined."""
+        super().__init_subclass__()
+        saving.register(cls)
+        # A shortcut that was written for an ancestor's `score` knows nothing of a newer one.
+        for shortcut in ("score_pairs", "score_one_pair"):
+            nearest = next(c for c in cls.__mro__ if {"score", shortcut} & vars(c).keys())
+            if shortcut not in vars(nearest):
+                setattr(cls, shortcut, getattr(Recommender, shortcut))
 
-    def _pairs(self, user_id: Any, item_id: Any) -> tuple[Positions, Positions]:
-        """Positions for two lists of ids, or for one id against a list."""
-        users = self.ratings.user_ids.positions(user_id)
-        items = self.ratings.item_ids.positions(item_id)
-        if len(users) != len(items) and not (is_one_id(user_id) or is_one_id(item_id)):
-            raise ValueError(
-                f"{len(users)} users and {len(items)} items do not pair up: "
-                "give equally many, or a single id for one of the two."
-            )
-        users, items = np.broadcast_arrays(users, items)
-        return users, items
 
-    @cached_property
-    def _mean(self) -> float:
-        return float(self.ratings.values.mean())
+def learn_in_a_draft(
+    model: Recommender, ratings: Ratings, progress: Progress | None, **options: Any
+) -> None:
+    """The model takes over the draft's results only if all went well."""
+    draft = object.__new__(type(model))  # an empty one, to fill with the model's attributes
+    vars(draft).update(saving.state_of(model), ratings=ratings)
+    draft.learn(ratings, settings.progress(progress), **options)
+    model.__dict__ = vars(draft)
 
-    @cached_property
-    def _popularity(self) -> Vector:
-        return popularity_bonus(self.ratings)
+
+def request_to(
+    model: Recommender,
+    top_n: int,
+    only: SomeIds,
+    exclude: SomeIds,
+    repeats: bool | None,
+    candidates: SomeIds = None,
+) -> Request:
+    repeats = settings.switch("repeats", repeats, model.offers_repeats)
+    return Request.of(model.ratings.item_ids, top_n, only, exclude, repeats, candidates)

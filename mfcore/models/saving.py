@@ -1,44 +1,46 @@
-"""A fitted model as a file: NumPy arrays and a JSON description, with no pickle.
+"""Lesson 16: a fitted model as a file. It is NumPy arrays and a JSON description, with no pickle.
 
-The description holds the format's number and the model's attributes, by name. Opening a
-file runs none of its contents and imports nothing: it can only fill in a class that is
-already defined. Rename an attribute, and `load` must learn to read the older files.
+The description holds the format's number and the model's attributes, by name. Ours keep only
+public ones, so private names are free to change. `loading.py` reads it back.
 """
 
 import json
 import os
 import secrets
-import zipfile
-import zlib
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mfcore.algorithms.ease import WeightsThroughUsers
+from mfcore._speed.ease_through_users import WeightsThroughUsers
 from mfcore.algorithms.who_rated_what import ChoiceFeatures
+from mfcore.data.features import ItemFeatures
 from mfcore.data.ids import IdTable
+from mfcore.data.lines import Source
+from mfcore.data.meaning import Doubt
+from mfcore.data.picks import Stars
 from mfcore.data.ratings import Ratings
-from mfcore.data.sparse import SparseRows
 from mfcore.factors import Factors
+from mfcore.sparse import SparseRows
 
-FORMAT = 1
+FORMAT = 2
 
-_COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "Factors": Factors._make}
-_CLASSES: dict[str, type] = {
-    cls.__name__: cls for cls in (IdTable, Ratings, SparseRows, WeightsThroughUsers, ChoiceFeatures)
+Class = TypeVar("Class", bound=type)
+
+# All that a file can ask for. Opening one runs none of its contents, and imports nothing.
+COLLECTIONS: dict[str, Any] = {
+    kind.__name__: kind for kind in (list, tuple, set, Doubt, Factors, ItemFeatures, Source, Stars)
+}
+CLASSES: dict[str, type] = {
+    cls.__name__: cls for cls in (ChoiceFeatures, Ratings, SparseRows, WeightsThroughUsers)
 }
 
 
-class _UnknownClassError(Exception):
-    """The file holds a model of someone's own, whose class has not been defined."""
-
-
-def register(cls: type) -> None:
-    _CLASSES[_name_of(cls)] = cls
+def register(cls: Class) -> Class:
+    CLASSES[_name_of(cls)] = cls
+    return cls
 
 
 def state_of(thing: object) -> dict[str, Any]:
@@ -69,78 +71,40 @@ def save(model: object, path: str | PathLike[str]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def load(path: str | PathLike[str]) -> Any:
-    """The model that `save` wrote to `path`. Define a class of your own before loading it."""
-    with Path(path).open("rb") as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                if archive.testzip() is not None:
-                    raise ValueError("a checksum is wrong")
-            file.seek(0)
-            arrays = dict(np.load(file, allow_pickle=False))
-            description = json.loads(arrays["description"].tobytes())
-            if description["format"] == FORMAT:
-                return _decode(description["model"], arrays)
-            problem = (
-                f"has format {description['format']}, from a newer release: this one reads "
-                f"format {FORMAT}. Upgrade to open it."
-            )
-        except _UnknownClassError as error:
-            problem = f"holds a {error}, which is not defined here. Import or define it first."
-        except (
-            *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-            *(LookupError, TypeError, ValueError),
-        ) as error:
-            problem = f"is damaged, or is not a saved model ({error}). Save the model again."
-    raise ValueError(f"{path} {problem}")
-
-
 def _name_of(cls: type) -> str:
-    """No module is named, so that code may move. A student's class never hides one of ours."""
-    return cls.__name__ if cls.__module__.startswith("mfcore.") else f"class {cls.__name__}"
+    """Ours go by name alone, so that they may move. Two modules may each have a class `Mine`."""
+    is_ours = cls.__module__.startswith("mfcore.")
+    return cls.__name__ if is_ours else f"class {cls.__name__} in {cls.__module__}"
 
 
-def _encode(value: Any, name: str, arrays: dict[str, NDArray[Any]]) -> Any:
+def _encode(value: Any, name: str, arrays: dict[str, Any]) -> Any:
     """`value` as JSON. Its arrays go into `arrays`, each once however often it is used."""
-    kind = _name_of(type(value)).removeprefix("class ")
+    kind = type(value)
     if isinstance(value, np.generic) and value.dtype.kind in "biufU":
         return value.item()
-    if value is None or type(value) in (bool, int, float, str):
+    if value is None or kind in (bool, int, float, str):
         return value
-    if type(value) is np.ndarray and not value.dtype.hasobject:
+    if kind is np.ndarray and not value.dtype.hasobject:
         key = next((key for key, array in arrays.items() if array is value), f"a{len(arrays)}")
         arrays[key] = value
         return {"array": key}
-    if type(value) is range:
+    if kind is range:
         return {"range": [value.start, value.stop, value.step]}
-    if type(value) in (list, tuple, set, Factors):
-        return {kind: [_encode(part, name, arrays) for part in value]}
-    if type(value) is dict:
+    if kind is IdTable:
+        return {"ids": [_encode(value[:], name, arrays), value.kind]}
+    if kind is np.random.Generator:
+        return {"generator": _encode(value.bit_generator.state, name, arrays)}
+    if kind is np.random.RandomState:
+        return {"random state": _encode(value.get_state(), name, arrays)}
+    if kind in COLLECTIONS.values():
+        return {kind.__name__: [_encode(part, name, arrays) for part in value]}
+    if kind is dict:
         return {"dict": [[_encode(part, name, arrays) for part in pair] for pair in value.items()]}
-    if _name_of(type(value)) in _CLASSES:
+    if _name_of(kind) in CLASSES:
         state = {key: _encode(part, key, arrays) for key, part in state_of(value).items()}
-        return {"object": [_name_of(type(value)), state]}
+        return {"object": [_name_of(kind), state]}
     raise ValueError(
-        f"Cannot save {name}, which holds a {kind}. A model may keep numbers, text, arrays of "
-        "those and other models, and plain lists, tuples, sets and dicts of all these."
+        f"Cannot save {name}, which holds a {kind.__name__}. A model may keep numbers, text, "
+        "arrays of those, NumPy's generators and other models, and plain lists, tuples, sets and "
+        "dicts of all these."
     )
-
-
-def _decode(node: Any, arrays: dict[str, NDArray[Any]]) -> Any:
-    if not isinstance(node, dict):
-        return node
-    ((kind, content),) = node.items()
-    if kind == "array":
-        return arrays[content]
-    if kind == "range":
-        return range(*content)
-    if kind == "dict":
-        return {_decode(key, arrays): _decode(value, arrays) for key, value in content}
-    if kind != "object":
-        return _COLLECTIONS[kind]([_decode(part, arrays) for part in content])
-    name, state = content
-    if name not in _CLASSES:
-        raise _UnknownClassError(name)
-    thing: object = object.__new__(_CLASSES[name])
-    vars(thing).update({key: _decode(part, arrays) for key, part in state.items()})
-    return thing

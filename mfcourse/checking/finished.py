@@ -14,18 +14,23 @@ def _in_mfcore(names: str) -> tuple[str, ...]:
 
 
 RIDGE = _in_mfcore("ridge_step RidgeRows BiasedRows biased_step")
-ALS = _in_mfcore("als als_steps")
-SGD = (*_in_mfcore("MatrixFactorizationRecommender descend"), "mfcourse.trained_by_mfcore")
+ALS = _in_mfcore("als als_steps take_turns plain_half_step")
+SGD = (
+    *_in_mfcore("MatrixFactorizationRecommender descend plain_epoch epochs_by_level"),
+    "mfcourse.trained_by_mfcore",
+)
 EXPERIMENTS = _in_mfcore("density_experiment rank_experiment cold_start_experiment")
 # Every model that learns tastes; the two baselines stay free to use.
 MODELS = SGD + _in_mfcore(
     "ALSRecommender BayesianRecommender ContentRecommender HybridRecommender gibbs_sweeps "
     "biased_als tastes_for_features"
+    " plain_biased_half_step shared_taste"
 )
 # The list models and their engines; popularity stays free to use.
 LIST_MODELS = _in_mfcore(
     "ItemKNNRecommender nearest_items ImplicitALSRecommender weighted_als half_step "
-    "BPRRecommender update EASERecommender weights WeightsThroughUsers"
+    "BPRRecommender update EASERecommender weights WeightsThroughUsers bpr_step bpr_epoch "
+    "plain_similarities quick_step"
 )
 
 

@@ -100,7 +100,7 @@ def _trial_of_lists(question: Question, call: Call, seed: int, ratings: Ratings 
 
     offers = dict(zip(users.tolist(), lists.astype(int).tolist(), strict=True))
     model = SimpleNamespace(recommend=lambda user, top_n: offers[user])
-    ndcg = evaluate_lists(model, test, _TOP_N).ndcg
+    ndcg = evaluate_lists(model, test, _TOP_N, train=train).ndcg
     baseline = max(_ndcg_of(PopularityRecommender, seed, ratings), 1e-4)
     gain, target = ndcg / baseline - 1, question.full_marks_gain
     if ratings:  # how far popularity can be beaten differs many times over between data sets

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from mfcore import MatrixFactorizationRecommender
 from mfcore.arrays import Mask, Matrix, Positions
-from mfcore.models.ranking import Recommendations
+from mfcore.ranking.ranker import Recommendations
 from mfcourse.figures.canvas import BLUE, GREEN, RED, SKY, baseline, chart, joined, panels, picture
 from mfcourse.language import _
 

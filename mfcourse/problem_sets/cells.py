@@ -5,7 +5,7 @@ import re
 
 from mfcourse.checking.written import ANSWER_LINE, prose
 from mfcourse.errors import CourseError
-from mfcourse.publishing.notebook_files import Cell, source, tags
+from mfcourse.notebook_files import Cell, source, tags
 
 SOLUTION = re.compile(
     r"^( *)# BEGIN SOLUTION *\n(.*?)^ *# END SOLUTION *$", flags=re.MULTILINE | re.DOTALL

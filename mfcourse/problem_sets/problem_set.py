@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mfcore import Ratings
+from mfcourse import notebook_files
 from mfcourse.checking.calling import Call
 from mfcourse.checking.judge import judge
 from mfcourse.checking.key import SELF_CHECK_SEED, Key
@@ -21,7 +22,6 @@ from mfcourse.problem_sets.cells import calls_check, code, is_marking, is_privat
 from mfcourse.problem_sets.marking import Marking
 from mfcourse.problem_sets.sections import blaming, read_sections
 from mfcourse.problem_sets.worked import Worked
-from mfcourse.publishing import notebook_files
 
 
 class ProblemSet:

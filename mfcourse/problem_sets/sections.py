@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mfcourse.checking.question import Kind
 from mfcourse.checking.written import ANSWER_LINE, HEADING, prose
 from mfcourse.errors import CourseError
+from mfcourse.notebook_files import Cell
 from mfcourse.problem_sets.cells import (
     SOLUTION,
     answer_name,
@@ -17,7 +18,6 @@ from mfcourse.problem_sets.cells import (
     is_private,
     model_answer,
 )
-from mfcourse.publishing.notebook_files import Cell
 
 _TITLE = re.compile(r"## +(\d+\.\d+) +(?:★ )?(.+) \((\d+(?:\.\d+)?) \w+\) *$", re.MULTILINE)
 

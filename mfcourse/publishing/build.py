@@ -5,17 +5,16 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.checking.plain import difference
 from mfcourse.checking.record import as_bytes, record_name
 from mfcourse.errors import CourseError
 from mfcourse.language import LANGUAGES
+from mfcourse.notebook_files import Notebook, fingerprint
 from mfcourse.problem_sets import ProblemSet
 from mfcourse.problem_sets.cells import SOLUTION, code, model_answer
 from mfcourse.problem_sets.sections import blaming
-from mfcourse.publishing import notebook_files
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import Notebook, fingerprint
 from mfcourse.publishing.start_page import START, start_page
 from mfcourse.publishing.translation import translate
 

@@ -8,10 +8,9 @@ from typing import TypeAlias
 from babel.messages import Catalog, pofile
 from babel.messages.extract import extract_from_file
 
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.language import LOCALE
 from mfcourse.problem_sets import load_sets
-from mfcourse.publishing import notebook_files
 from mfcourse.publishing.code_words import words_of
 from mfcourse.publishing.exercises import make_exercise
 

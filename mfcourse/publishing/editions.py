@@ -9,7 +9,7 @@ from babel import Locale
 
 from mfcourse.language import LANGUAGES
 from mfcourse.material import TEMPLATES
-from mfcourse.publishing.notebook_files import Cell, Notebook, tags
+from mfcourse.notebook_files import Cell, Notebook, tags
 
 
 def read_table(name: str) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import re
 
 from mfcourse.checking.written import ANSWER_LINE, prose
 from mfcourse.errors import CourseError
+from mfcourse.notebook_files import Cell, Notebook, source, with_source
 from mfcourse.problem_sets.cells import SOLUTION, answer_name, calls_check, is_private
-from mfcourse.publishing.notebook_files import Cell, Notebook, source, with_source
 
 _INVITATION = "*(double-click this cell, and type below this line)*"
 

@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import mfcore
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.checking.record import RECORDS, from_bytes, record_name
 from mfcourse.errors import CourseError
 from mfcourse.language import LANGUAGES
 from mfcourse.problem_sets import load_sets
-from mfcourse.publishing import notebook_files
 from mfcourse.publishing.build import for_students, is_edited, recorded, stamped
 from mfcourse.publishing.start_page import START, start_page
 from mfcourse.requirements import requirements_of
 
 _PACKAGE = Path(__file__).parents[1]
-_FOR_INSTRUCTORS = {"material", "problem_sets", "publishing", "grading", "cli.py", "__main__.py"}
+_FOR_INSTRUCTORS = {"material", "problem_sets", "publishing", "grading"}
+_FOR_INSTRUCTORS |= {"notebook_files.py", "cli.py", "__main__.py"}
 _SUFFIXES = (".py", ".npz", ".md", ".json", ".po")
 _READMES = {lang: f"README.{lang}.md" for lang in LANGUAGES} | {"en": "README.md"}
 # A line "digest name" for each file as it was handed out. Version 1.0 wrote no such list.

@@ -3,14 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.checking.calling import call_answer
 from mfcourse.checking.key import SELF_CHECK_SEED
 from mfcourse.checking.record import record_name
 from mfcourse.errors import CourseError
 from mfcourse.problem_sets import ProblemSet
 from mfcourse.problem_sets.loading import FIRST_OWN_NUMBER, own_sets
-from mfcourse.publishing import notebook_files
 from mfcourse.publishing.build import is_edited, recorded, stamped
 from mfcourse.publishing.exercises import make_exercise
 

@@ -10,8 +10,8 @@ from mfcourse.demos.my_ratings import as_a_new_student
 from mfcourse.errors import CourseError
 from mfcourse.language import LANGUAGES
 from mfcourse.material import notebooks_in
+from mfcourse.notebook_files import METADATA, Cell, Notebook, as_text, read, tags, write
 from mfcourse.publishing.build import edition, is_edited, stamped
-from mfcourse.publishing.notebook_files import METADATA, Cell, Notebook, as_text, read, tags, write
 from mfcourse.saved_widgets import remove_widgets
 
 

@@ -7,14 +7,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.errors import CourseError
 from mfcourse.language import LOCALE, _, speaking
 from mfcourse.material import TEMPLATES, template_in
-from mfcourse.publishing import editions, notebook_files
+from mfcourse.notebook_files import Cell
+from mfcourse.publishing import editions
 from mfcourse.publishing.build import for_students
 from mfcourse.publishing.handout import write_handout
-from mfcourse.publishing.notebook_files import Cell
 from mfcourse.publishing.web_assets import installed_folder, mathjax_file
 
 _SITE = TEMPLATES / "site"

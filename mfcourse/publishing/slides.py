@@ -16,14 +16,14 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from mfcourse import material
+from mfcourse import material, notebook_files
 from mfcourse.errors import CourseError
 from mfcourse.language import _, speaking
 from mfcourse.material import TEMPLATES
-from mfcourse.publishing import editions, notebook_files
+from mfcourse.notebook_files import Cell, Notebook, source, tags
+from mfcourse.publishing import editions
 from mfcourse.publishing.build import for_students
 from mfcourse.publishing.editions import published_outputs
-from mfcourse.publishing.notebook_files import Cell, Notebook, source, tags
 from mfcourse.publishing.web_assets import mathjax_file, reveal_folder
 
 _WITHOUT_CODE = {"hide-input", "result-only"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mfcourse import material
-from mfcourse.publishing.notebook_files import METADATA, Cell, Notebook, read, title, with_source
+from mfcourse.notebook_files import METADATA, Cell, Notebook, read, title, with_source
 from mfcourse.publishing.translation import translate
 
 START = "start.ipynb"

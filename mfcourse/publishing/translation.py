@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mfcourse.language import compiled
+from mfcourse.notebook_files import Cell, Notebook, source, with_source
 from mfcourse.publishing.code_words import with_words
-from mfcourse.publishing.notebook_files import Cell, Notebook, source, with_source
 
 _HEADER = re.compile(r"^(<!-- cell \S+ \w+ -->)\n", re.MULTILINE)
 _CODE = re.compile(r"```.*?```|`[^`]+`", re.DOTALL)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from mfcourse.cli import main
 from mfcourse.material import ROOT
-from mfcourse.publishing.notebook_files import read
+from mfcourse.notebook_files import read
 
 expect.set_options(timeout=60_000)
 

@@ -5,10 +5,11 @@ import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
+from mfcourse import notebook_files
 from mfcourse.cli import main
 from mfcourse.errors import CourseError
 from mfcourse.material import ROOT, notebooks_in
-from mfcourse.publishing import editions, notebook_files
+from mfcourse.publishing import editions
 from mfcourse.publishing.editions import read_table
 from tests.browser.conftest import said_in
 

@@ -71,7 +71,7 @@ def test_popularity_weight_adds_the_log_of_the_count():
 
 
 def test_split_by_user_holds_out_each_users_latest():
-    ratings = Ratings.from_columns(list("aaabbc"), list("XYZXYX"), range(6), [3, 9, 1, 5, 5, 7])
+    ratings = Ratings.from_columns(list("aaabbc"), list("XYZXYX"), range(6), [3, 9, 1, 5, 6, 7])
     assert mfcore.split_by_user(ratings)[1].values.tolist() == [1, 4]
     assert mfcore.split_by_user(ratings, last=2)[1].values.tolist() == [0, 1]
 
@@ -90,8 +90,9 @@ def test_training_ratings_in_the_test_set_are_counted(judge):
     model = mfcore.BaselineRecommender().fit(train)
     with pytest.warns(UserWarning, match=f"{len(train)} of the {len(SURVEY)} test ratings"):
         judge(model, SURVEY)
+    options = {} if judge is mfcore.evaluate else {"repeats": True}
     for fine in (test, train, train.triples()):
-        judge(model, fine)
+        judge(model, fine, **options)
 
 
 class Outsider:
@@ -113,7 +114,7 @@ def test_any_object_is_judged_as_ours_are():
     ours = mfcore.ALSRecommender().fit(train)
     for judge in (mfcore.evaluate, mfcore.evaluate_lists):
         expected, got = judge(ours, test), judge(Outsider(ours), test, train=train)
-        assert got == pytest.approx(expected) and vars(got) == pytest.approx(vars(expected))
+        assert got == pytest.approx(expected) and repr(got) == repr(expected)
     alone = mfcore.evaluate_lists(Outsider(ours), test)
     assert alone.ndcg == expected.ndcg and np.isnan(alone.coverage)
     cold = mfcore.evaluate(Outsider(ours), [("new", 0, 5)], train=train)

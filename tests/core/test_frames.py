@@ -70,7 +70,10 @@ def test_a_mask_or_a_marker_hides_a_cell():
         (lambda: Ratings.from_matrix(pl.DataFrame({"a": [1], "b": [2]})), "names the users"),
         (lambda: Ratings.from_triples(PANDAS), "read_ratings"),
         (lambda: as_ratings(PANDAS.set_axis(list("abc"), axis=1)), r"\['a', 'b', 'c'\]"),
-        (lambda: ALSRecommender().fit(PANDAS.rename(columns={"rating": "qty"}).head(1)), "'qty'"),
+        (
+            lambda: ALSRecommender().fit(PANDAS.rename(columns={"rating": "qty"}).head(1)),
+            "is a log",
+        ),
         (lambda: as_ratings(PANDAS.replace("Lan", None)), "row 2: the user is blank"),
         (lambda: as_ratings(PIVOT.to_numpy()), "Ratings.from_matrix"),
         (lambda: Ratings.from_columns("ab", "ab", [1, 2]), "equally long"),

@@ -101,16 +101,6 @@ def test_bpr_sets_each_pick_against_a_blank():
     assert len(u) > len(SHOP) / 2 and amounts(SHOP)[u, i].all() and not amounts(SHOP)[u, j].any()
 
 
-def test_a_bpr_newcomers_steps_cancel_out():
-    rng = np.random.default_rng(0)
-    Q, b, picked = rng.normal(size=(9, 3)), rng.normal(size=9), np.array([1, 4])
-    p = bpr.newcomer_vector(Q, b, picked, np.ones(2), 0.05)
-    scores = b + Q @ p
-    pairs = [(i, j) for i in picked for j in range(9) if j not in picked]
-    steps = [(Q[i] - Q[j]) / (1 + np.exp(scores[i] - scores[j])) - 0.05 * p for i, j in pairs]
-    np.testing.assert_allclose(np.mean(steps, axis=0), 0, atol=1e-8)
-
-
 @pytest.mark.parametrize("Model", [ItemKNNRecommender, ImplicitALSRecommender, EASERecommender])
 def test_a_newcomer_with_a_users_picks_gets_their_list_and_the_reasons_add_up(Model):
     model = Model().fit(SHOP)
@@ -199,10 +189,3 @@ def test_the_wrong_kind_of_model_or_measure_is_named():
         mfcore.evaluate(EASERecommender().fit(SHOP), SHOP)
     with pytest.raises(mfcore.DivergenceError, match="Try lr="):
         BPRRecommender(lr=1000).fit(SHOP)
-
-
-@every_model
-@pytest.mark.parametrize("values", [[1, 1, 1, 2, 5], [1, 90_000, 50_000]])
-def test_counts_that_come_in_as_ratings_are_all_picks(Model, values):
-    counts = Ratings.from_columns(SHOP.users, SHOP.items, np.resize(values, len(SHOP)))
-    assert Model().fit(counts).recommend_all() == Model().fit(counts.as_log()).recommend_all()

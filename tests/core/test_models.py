@@ -108,7 +108,7 @@ def test_the_scale_does_not_matter(make):
 def test_the_unclipped_score_ranks(make):
     model = make().fit(friends())
     model.mu, model.b_u, model.P, model.b_i = 0, 0 * model.b_u, 0 * model.P, np.array([5.2, 5.7, 2])
-    assert model.recommend("Lan", 2, ["A", "B", "C"]) == [("B", 5), ("A", 5)]
+    assert model.recommend("Lan", 2, repeats=True, popularity_weight=0) == [("B", 5), ("A", 5)]
 
 
 @every_ridge_model
@@ -129,7 +129,8 @@ def test_numeric_ids_answer_in_either_spelling_and_tie_in_numeric_order():
 
 def test_small_data_is_still_personal():
     model = ALSRecommender().fit(friends())
-    assert [model.recommend(user, 1, ["A", "C"])[0][0] for user in ("Hùng", "Lan")] == ["C", "A"]
+    best = [model.recommend(user, 1, ["A", "C"], popularity_weight=0) for user in ("Hùng", "Lan")]
+    assert [offers[0][0] for offers in best] == ["C", "A"]
 
 
 def test_als_ends_where_the_gradient_of_its_loss_is_zero():

@@ -1,5 +1,7 @@
 """The rating models' own lists are worth getting, and cost nothing until they are asked for."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,7 @@ from mfcore import (
     load,
     split,
 )
-from mfcore.models import pick_and_like
+from mfcore.models import picker
 from mfcore.worlds import star_ratings
 from mfcourse import load_movielens
 
@@ -67,12 +69,11 @@ def test_five_stars_bring_the_sequel_and_one_star_does_not(model, series, also_l
     assert fan.explain(sequel)[0][0] == film and film not in dict(critic.explain(sequel))
 
 
-def test_a_weight_of_zero_or_candidates_rank_by_the_rating_and_fit_nothing_more(fits):
+def test_a_weight_of_zero_ranks_by_the_rating_and_fits_nothing_more(fits):
     survey, _ = star_ratings(density=0.3)
     model = ALSRecommender().fit(survey)
     by_rating = model.recommend(0, 15, popularity_weight=0)
     assert [stars for _, stars in by_rating] == sorted(dict(by_rating).values(), reverse=True)
-    assert model.recommend(0, 15, dict(by_rating)) == by_rating
     assert fits == []
     assert dict(model.recommend(0, 15)) == dict(by_rating) and len(fits) == 1
 
@@ -90,8 +91,15 @@ def test_the_pick_model_is_fitted_once_for_each_fit(fits, tmp_path):
     assert early.recommend() == offers and fits == [survey, other]
 
 
+def test_many_threads_wait_for_one_fit(fits, tmp_path):
+    ALSRecommender().fit(TRAIN).save(tmp_path / "model")
+    with ThreadPoolExecutor(8) as threads:
+        lists = list(threads.map(load(tmp_path / "model").recommend, [15] * 8))
+    assert len(fits) == 1 and lists == lists[:1] * 8
+
+
 def test_past_the_size_for_ease_the_list_is_still_personal(monkeypatch):
-    monkeypatch.setattr(pick_and_like, "_LARGEST_FOR_EASE", 5)
+    monkeypatch.setattr(picker, "_LARGEST_FOR_EASE", 5)
     rows = [(f"{c}{u}", f"{c}-{i}", 4 + i % 2) for c in "ab" for u in range(9) for i in range(6)]
     model = ALSRecommender().fit(Ratings.from_triples(rows))
     assert type(model.pick_model).__name__ == "ImplicitALSRecommender"

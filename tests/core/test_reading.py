@@ -98,7 +98,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(
         (CLEAN.replace("3.5", "inf"), "line 3: the rating 'inf'"),
         (CLEAN.replace("3.5", "3,5"), "line 3: found 4 cells"),
         (CLEAN.replace("Lan", '"Lan'), "line 4: a quotation mark"),
-        (CLEAN + "Total,,10.5\n", "line 6: the item is blank"),
+        (CLEAN + "Lan,,1\n", "line 6: the item is blank"),
         ("Lan,X,999999999\n", "cannot tell"),
         ("user,item,rating\n", "no ratings"),
         ("", "is empty"),
@@ -211,10 +211,10 @@ def test_a_missing_rating_in_either_reader(saved, cell, missing):
 def test_a_likely_code_for_missing_is_not_taken_for_stars(saved, code):
     long, wide = f"{CLEAN}Lan,Y,{code}\n", SURVEY.replace("Lan,5,", f"Lan,5,{code}")
     for read, text, line in (read_ratings, long, 6), (read_rating_table, wide, 3):
-        with pytest.raises(ValueError, match=rf"line {line}.*0 to 5\. Pass missing=-?99"):
+        with pytest.raises(ValueError, match=rf"line {line}.*0 to 5\..* pass missing=-?99"):
             read(saved(text))
         assert len(read(saved(text), scale=(-999, 100))) == 5
-    assert len(read_ratings(saved(long + "Minh,X,70\n"))) == 6
+    assert len(read_ratings(saved(f"{CLEAN}Lan,Y,99\nMinh,X,70\n"))) == 6
 
 
 def dated(later, earlier):

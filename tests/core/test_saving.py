@@ -38,7 +38,8 @@ def answers(model):
     """The numbers that a model gives, by the call that gives them."""
     items = list(model.ratings.item_ids)
     found = {"predict": model.predict("Minh", items), "ratings": model.ratings.values}
-    found["recommend"] = [items.index(item) for item, _ in model.recommend("Hùng", 9, items)]
+    by_score = model.recommend("Hùng", 9, items, popularity_weight=0)
+    found["recommend"] = [items.index(item) for item, _ in by_score]
     if hasattr(model, "fold_in"):
         found["fold_in"] = model.fold_in({"A": 5}).predict(items)
     if hasattr(model, "interval"):
@@ -63,13 +64,58 @@ def test_a_model_comes_back_whole_twice_and_fits_again(make, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("*/*.npz")), ids=lambda p: p.parent.name + p.stem
+)
+def test_a_stored_file_gives_the_answers_that_it_gave_and_can_be_saved_and_fitted(path, tmp_path):
+    expected = json.loads(path.with_name("answers.json").read_bytes())[path.stem]
+    load(path).save(tmp_path / "again")
+    for model in load(path), load(tmp_path / "again"):
+        for call, values in answers(model).items():
+            assert values == pytest.approx(expected[call]), call
+        assert model.recommend("Minh", only=RATINGS.item_ids)[0][0] == "007"
+    for fresh in type(model)(**model.settings), model:
+        assert fresh.fit(model.ratings).recommend("Minh")
+
+
 @pytest.mark.parametrize("name", MODELS)
-def test_a_file_of_format_1_gives_the_answers_that_it_gave(name):
-    expected = json.loads((STORED / "format-1" / "answers.json").read_bytes())[name]
-    model = load(STORED / "format-1" / f"{name}.npz")
-    for call, values in answers(model).items():
-        assert values == pytest.approx(expected[call]), call
-    assert model.recommend("Minh")[0][0] == "007"
+def test_each_model_has_a_stored_file_and_keeps_no_private_name(name, tmp_path):
+    MODELS[name]().save(tmp_path / "model.npz")
+    assert b'"_' not in np.load(tmp_path / "model.npz")["description"].tobytes()
+    assert (STORED / "format-2" / f"{name}.npz").exists()
+
+
+def test_a_saved_log_keeps_its_lines(tmp_path):
+    log = Ratings.from_columns(list("aab"), list("XXY"), [1, 2, 1], [1, 9, 2]).as_log()
+    mfcore.PopularityRecommender().fit(log).save(tmp_path / "model")
+    assert load(tmp_path / "model").ratings.events.values.tolist() == [1, 1, 2]
+
+
+def class_mine(module, sign):
+    def learn(self, ratings, progress):
+        self._mean, self._ratings, self.settings = sign * np.arange(3.0), None, "my own"
+        self.rng, self.old_rng = np.random.default_rng(0), np.random.RandomState(0)
+
+    def score(self, users):
+        return sign * 5 + self._mean + self.rng.random((len(users), 3)) + self.old_rng.rand()
+
+    parts = {"learn": learn, "score": score, "predicts_ratings": False, "__module__": module}
+    return type("Mine", (Recommender,), parts)
+
+
+def test_a_students_model_comes_back_as_its_own_class_with_all_that_it_holds(tmp_path, monkeypatch):
+    first, second = class_mine("first", 1), class_mine("second", -1)
+    for Mine in second, first:
+        model = Mine().fit(RATINGS)
+        model.save(tmp_path / "model")
+        again = load(tmp_path / "model")
+        assert type(again) is Mine and again.settings == "my own"
+        assert again.predict("Lan", "A") == model.predict("Lan", "A")
+    monkeypatch.delitem(mfcore.models.saving.CLASSES, "class Mine in first")
+    with pytest.raises(ValueError, match="class Mine in first, which is not defined"):
+        load(tmp_path / "model")
+    in_a_notebook = class_mine("__main__", 1)
+    assert type(load(tmp_path / "model")) is in_a_notebook
 
 
 def test_a_crash_leaves_the_old_file_whole(tmp_path, monkeypatch):
@@ -101,10 +147,10 @@ def test_damage_anywhere_is_an_error_or_does_no_harm(tmp_path):
 def test_a_newer_file_a_pickle_and_an_unknown_class_are_refused(tmp_path):
     path = tmp_path / "model.npz"
     for description, message in [
-        ({"format": 2}, "format 2, from a newer release"),
+        ({"format": 3}, "format 3, from a newer release"),
         (
-            {"format": 1, "model": {"object": ["class Mine", {}]}},
-            "class Mine, which is not defined",
+            {"format": 1, "model": {"object": ["class Lost", {}]}},
+            "class Lost, which is not defined",
         ),
     ]:
         np.savez(path, description=np.frombuffer(json.dumps(description).encode(), np.uint8))

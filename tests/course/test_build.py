@@ -7,9 +7,9 @@ import pytest
 
 from mfcourse.errors import CourseError
 from mfcourse.material import ROOT, notebooks_in
+from mfcourse.notebook_files import read, source, with_source, write
 from mfcourse.publishing.build import build, for_students, generated
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import read, source, with_source, write
 
 
 def as_shipped(path):

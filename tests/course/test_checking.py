@@ -18,9 +18,9 @@ from mfcourse.checking.plain import labelled
 from mfcourse.checking.probe_words import PROBE_WORDS
 from mfcourse.checking.record import Record, as_bytes, from_bytes
 from mfcourse.language import _, speaking
+from mfcourse.notebook_files import with_source, write
 from mfcourse.problem_sets.cells import calls_check, code
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import with_source, write
 from tests.problem_sets.students import SETS, solved_notebook, verdict_of
 
 RIGHT = "np.linalg.solve(Q_u.T * w @ Q_u + reg * np.eye(Q_u.shape[1]), Q_u.T * w @ r_u)"

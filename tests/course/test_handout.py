@@ -14,10 +14,10 @@ import pytest
 from mfcourse.checking.record import from_bytes
 from mfcourse.cli import main
 from mfcourse.material import ROOT
+from mfcourse.notebook_files import read, with_source, write
 from mfcourse.problem_sets.cells import SOLUTION
 from mfcourse.publishing import handout, site
 from mfcourse.publishing.build import stamped
-from mfcourse.publishing.notebook_files import read, with_source, write
 from tests.problem_sets.students import SETS, solved_notebook
 
 

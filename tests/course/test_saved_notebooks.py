@@ -8,7 +8,7 @@ import pytest
 
 from mfcourse.language import LANGUAGES
 from mfcourse.material import ROOT, notebooks_in
-from mfcourse.publishing.notebook_files import read, source, tags
+from mfcourse.notebook_files import read, source, tags
 from mfcourse.publishing.start_page import start_page
 
 LESSONS = notebooks_in("notebooks")

@@ -9,10 +9,10 @@ from babel.messages import Catalog
 from mfcourse import use_language
 from mfcourse.language import LANGUAGES, LOCALE, _, speaking
 from mfcourse.material import ROOT, TEMPLATES, notebooks_in
+from mfcourse.notebook_files import alt_text, read, source
 from mfcourse.publishing import catalogues
 from mfcourse.publishing.code_words import with_words, words_of
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import alt_text, read, source
 from mfcourse.publishing.translation import (
     faults,
     header,

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from mfcourse.grading.running import supervisor
+from mfcourse.notebook_files import source
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import source
 from tests.grading.classroom import (
     CHECKED,
     RIDGE_LINE,

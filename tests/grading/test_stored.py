@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mfcourse.checking.written import question_ids
-from mfcourse.publishing.notebook_files import read
+from mfcourse.notebook_files import read
 from tests.grading.classroom import grade, rows
 from tests.problem_sets.students import SETS
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from mfcourse.notebook_files import read
 from mfcourse.problem_sets.cells import calls_check, code
-from mfcourse.publishing.notebook_files import read
 
 _OTHER_STYLES = Path(__file__).with_name("other_styles.txt").read_text(encoding="utf-8")
 _STORED = Path(__file__).parents[1] / "grading" / "stored" / "format-1"

@@ -9,8 +9,8 @@ import pytest
 from mfcourse.checking.written import prose
 from mfcourse.language import LANGUAGES, _, speaking
 from mfcourse.material import ROOT
+from mfcourse.notebook_files import read, write
 from mfcourse.problem_sets.cells import code
-from mfcourse.publishing.notebook_files import read, write
 from mfcourse.publishing.translation import translate
 from tests.problem_sets.students import SETS, solved_notebook
 

@@ -15,9 +15,9 @@ from mfcourse.checking.calling import Reply, call_answer
 from mfcourse.checking.judge import judge, same
 from mfcourse.checking.record import RECORDS, from_bytes, record_name
 from mfcourse.checking.watching import watched_name
+from mfcourse.notebook_files import source, write
 from mfcourse.problem_sets.cells import code
 from mfcourse.publishing.exercises import make_exercise
-from mfcourse.publishing.notebook_files import source, write
 from tests.problem_sets.students import SETS
 
 each_set = pytest.mark.parametrize("problem_set", SETS.values(), ids=lambda s: f"set{s.number:02}")

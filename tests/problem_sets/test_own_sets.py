@@ -10,9 +10,9 @@ import pytest
 from mfcourse.checking.record import from_bytes
 from mfcourse.cli import main
 from mfcourse.material import ROOT
+from mfcourse.notebook_files import read, source, with_source, write
 from mfcourse.problem_sets import load_sets
 from mfcourse.problem_sets.cells import code
-from mfcourse.publishing.notebook_files import read, source, with_source, write
 from tests.grading.classroom import rows
 from tests.problem_sets.students import SETS
 

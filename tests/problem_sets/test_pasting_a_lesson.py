@@ -5,7 +5,7 @@ import ast
 import pytest
 
 from mfcourse.material import ROOT
-from mfcourse.publishing.notebook_files import read, source
+from mfcourse.notebook_files import read, source
 from tests.problem_sets.students import verdict_on
 
 

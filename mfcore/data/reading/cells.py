@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mfcore.arrays import Vector
-from mfcore.data.ids import Ids, as_ids, tidy
+from mfcore.data.ids import Ids, is_one_id, refuse_rounded, tidy
+from mfcore.data.meaning import LARGEST_RATING, about_stray, stray_rating
 from mfcore.data.names import simplify
-from mfcore.data.ratings import LARGEST_RATING
 from mfcore.data.reading.column import Column
 from mfcore.settings import Scale
 
@@ -21,6 +21,8 @@ Missing: TypeAlias = float | str | Iterable[float | str] | None
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+")
+# 1 200, 1'200 and 1,200.50, whose first mark can only part thousands.
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([\s'’.,])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")
 _LABELLED = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*(?:[-–—:=(.]\s*([^\W\d]\D*)|stars?|sao)", re.I)
 _STARS = re.compile(r"([★⭐]*)(½?)☆*")
@@ -58,7 +60,9 @@ def number_in(cell: object, missing: Missing = None) -> str | None:
         number = labelled[1]
     elif stars and (stars[1] or stars[2]):
         number = str(len(stars[1]) + 0.5 * len(stars[2]))
-    marks = [] if missing is None else as_ids(missing)
+    elif (parted := _THOUSANDS.fullmatch(text)) and (parted[2] or parted[1] not in ".,"):
+        number = text.replace(parted[1], "")
+    marks: Any = [] if missing is None else [missing] if is_one_id(missing) else missing
     return None if any(_same(str(mark), number) or mark == text for mark in marks) else number
 
 
@@ -109,22 +113,20 @@ def read_numbers(
 
     numbers = column.read(meaning, float)
     if what == "rating" and not scale:
-        _refuse_code_for_missing(column, numbers)
+        _refuse_stray_rating(column, numbers)
     return numbers
 
 
-def _refuse_code_for_missing(column: Column, ratings: Vector) -> None:
-    """Surveys often write 99 for no answer. Among stars, it would outweigh all the rest."""
+def _refuse_stray_rating(column: Column, numbers: Vector) -> None:
+    """Surveys often write 99 for no answer, and fingers slip. Either would move the scale."""
+    ratings = numbers[~np.isnan(numbers)]
     is_code = np.isin(ratings, _CODES_FOR_MISSING)
-    others = ratings[~is_code & ~np.isnan(ratings)]
-    if is_code.any() and len(others) and np.abs(others).max() <= 10:
-        first = is_code.argmax()
-        raise column.error(
-            column.codes[first],
-            f"the rating {ratings[first]:g} is far from the others, which are {others.min():g} to "
-            f"{others.max():g}. Pass missing={ratings[first]:g} if it means that there is none, "
-            "or else scale=.",
-        )
+    if is_code.all():
+        return
+    are_others_stars = is_code.any() and np.abs(ratings[~is_code]).max() <= 10
+    stray = ratings[is_code.argmax()] if are_others_stars else stray_rating(ratings)
+    if stray is not None:
+        raise column.error(column.codes[np.argmax(numbers == stray)], about_stray(stray, ratings))
 
 
 def read_ids(column: Column, kind: str, from_text: bool = True) -> Ids:
@@ -133,15 +135,21 @@ def read_ids(column: Column, kind: str, from_text: bool = True) -> Ids:
     def meaning(cell: Any) -> Any:
         may_be_a_name = isinstance(cell, str) and cell.strip() in ("NA", "None")
         if is_blank(cell) and not may_be_a_name:
-            raise ValueError(f"the {kind} is blank. Fill it in.")
+            raise ValueError(
+                f"the {kind} is blank. Fill it in, or delete the line if it is a total."
+            )
         if from_text and re.search(r"\n.*[,;\t|].*\n|[,;\t|]\s*[\d.]+\n", cell):
             raise ValueError(
                 f"the {kind} {cell!r} holds other lines. Is a quotation mark unclosed?"
             )
         return tidy(cell)
 
+    def whole(cell: str) -> int:
+        refuse_rounded(cell)
+        return int(cell.partition(".")[0])
+
     if from_text and all(_WHOLE.fullmatch(cell.strip()) for cell in column.distinct):
-        return column.read(lambda cell: int(cell.partition(".")[0]), np.int64)
+        return column.read(whole, np.int64)
     ids = column.read(meaning, object)
     _warn_of_lookalikes(column.distinct, kind)
     return ids

@@ -22,6 +22,7 @@ class Column:
     codes: Positions
     lines: Positions
     error_at: ErrorAt
+    name: str | int = ""  # as the header has it, or else its position
 
     @classmethod
     def of(cls, cells: list[Any], lines: Positions, error_at: ErrorAt) -> "Column":

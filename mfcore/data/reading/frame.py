@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from mfcore.data.ids import listed
 from mfcore.data.reading.column import Column
+from mfcore.data.reading.sheet import SAMPLE_LINES
 from mfcore.data.times import possible_times
 from mfcore.settings import Progress
 
@@ -26,7 +28,7 @@ class Frame:
     def columns(
         self, chosen: Sequence[int], header: bool, progress: Progress, times: int | None = None
     ) -> list[Column]:
-        """The columns at these positions, of which one may hold `times`."""
+        """The columns at these positions: two of ids, then others, of which one may be `times`."""
         by_position = getattr(self._frame, "iloc", self._frame)
         rows, columns = np.arange(len(self._frame)), []
         for n in chosen:
@@ -34,9 +36,16 @@ class Frame:
             if n == times and (seconds := _in_seconds(cells)):
                 columns.append(Column(seconds, rows, rows, self.error))
             else:
-                columns.append(Column.of(cells.to_list(), rows, self.error))
+                values = listed(cells) if n in chosen[:2] else cells.to_list()
+                columns.append(Column.of(values, rows, self.error))
             progress(len(columns), len(chosen))
         return columns
+
+    def sample(self, header: bool) -> list[list[str]]:
+        """The cells of the first rows, as text."""
+        head = self._frame.head(SAMPLE_LINES)
+        rows = head.to_numpy() if hasattr(head, "iloc") else head.rows()
+        return [list(map(str, row)) for row in rows]
 
     def error(self, row: int, message: str) -> ValueError:
         place = self.name if row == self.top_line else f"{self.name}, row {row}"

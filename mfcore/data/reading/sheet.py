@@ -1,11 +1,12 @@
 """A delimited text file as rows of cells: finding the delimiter and where the table starts."""
 
 import csv
+import re
 import warnings
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from operator import itemgetter, methodcaller
 from os import PathLike
@@ -19,7 +20,7 @@ from mfcore.settings import Progress
 
 LARGEST_FILE = 2**30  # bytes
 _DELIMITERS = ("::", "\t", ";", ",", "|")  # on a tie the first wins
-_SAMPLE_LINES = 200
+SAMPLE_LINES = 200
 _CELLS_PER_PIECE = 20_000
 
 
@@ -36,7 +37,8 @@ class Sheet:
         self.name, self._encoding = self.path.name, encoding
         _refuse_unreadable(self.path)
         with self._open() as file:
-            start = list(islice(file, _SAMPLE_LINES))
+            start = list(islice(file, SAMPLE_LINES))
+        _refuse_json(self.path, "".join(start).lstrip())
         self.delimiter = delimiter or _find_delimiter(start, least)
         _, self.width = _fit(start, self.delimiter)  # of most rows
         self._above: list[tuple[int, list[str]]] = []
@@ -94,6 +96,10 @@ class Sheet:
                 )
             yield line, cells
 
+    def sample(self, header: bool) -> list[list[str]]:
+        """The cells of the first rows."""
+        return [cells for _, cells in islice(self.rows(header), SAMPLE_LINES)]
+
     def error(self, line: int, message: str) -> ValueError:
         return ValueError(f"{self.path}, line {line}: {message}")
 
@@ -116,7 +122,25 @@ class Sheet:
                     yield line, cells
                     line = reader.line_num + 1
             except csv.Error as error:
-                raise self.error(line, f"a quotation mark is out of place ({error}).") from None
+                raise self.error(line, self._cause(error, line, reader.line_num)) from None
+
+    def _cause(self, error: csv.Error, first: int, last: int) -> str:
+        """Why csv could not read the row on these lines."""
+        with self._open() as file:
+            lines = list(islice(file, first - 1, last))
+        call = f"pandas.read_csv(path, sep={self.delimiter!r}, dtype=str"
+        if any('\\"' in line for line in lines):
+            return (
+                'quotation marks are escaped with a backslash (\\"), where CSV doubles them. '
+                f"Pass the frame {call}, escapechar='\\\\') in place of the path."
+            )
+        if "field limit" in str(error):
+            unless = "a quotation mark is never closed, or else " if last > first else ""
+            return (
+                f"{unless}a cell is longer than the limit of {csv.field_size_limit():,} "
+                f"characters. To read such a cell, pass the frame {call}) in place of the path."
+            )
+        return f"a quotation mark is out of place ({error})."
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
@@ -157,6 +181,15 @@ def _refuse_unreadable(path: Path) -> None:
         raise ValueError(f"{path} is larger than the limit of 1 GiB: read a part of it.")
 
 
+def _refuse_json(path: Path, start: str) -> None:
+    if re.match(r'(\[\s*)?\{\s*"', start):
+        lines = ", lines=True" if re.match(r"\{.*\}\s*\n\s*\{", start) else ""
+        raise ValueError(
+            f"{path} holds JSON, not a table of delimited cells. "
+            f"Pass the frame pandas.read_json(path{lines}, dtype=False) in place of the path."
+        )
+
+
 def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL
     if len(delimiter) > 1:  # csv takes one character, and such files do not quote
@@ -181,8 +214,8 @@ def _find_delimiter(sample: list[str], least: int) -> str:
 
 def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
     """How many rows of one width a delimiter cuts the sample into, and that width."""
-    try:
-        widths = Counter(len(cells) for cells in _reader(sample, delimiter, strict=False))
-    except csv.Error:
-        return 0, 0
+    reader, widths = _reader(sample, delimiter, strict=False), Counter[int]()
+    for _ in sample:
+        with suppress(csv.Error):  # a cell that is too long is reported when its row is read
+            widths[len(next(reader, []))] += 1
     return max(((n, width) for width, n in widths.items() if width >= 2), default=(0, 0))

@@ -1,7 +1,6 @@
 """Files with one row a person and one column an item, such as a class survey."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable
 from os import PathLike
@@ -10,28 +9,30 @@ from statistics import median_low
 import numpy as np
 
 from mfcore import settings
-from mfcore.arrays import Mask, Matrix
+from mfcore.arrays import Matrix
 from mfcore.data.ids import IdTable
+from mfcore.data.lines import declared_as_ratings
 from mfcore.data.names import columns_for, simplify
 from mfcore.data.ratings import Ratings
 from mfcore.data.reading.cells import Missing, is_number, number_in, read_ids, read_numbers
 from mfcore.data.reading.column import Column
-from mfcore.data.reading.layout import ColumnName, find_column
+from mfcore.data.reading.layout import (
+    FOR_ONE_PERSON,
+    ColumnName,
+    find_column,
+    find_ignored,
+    may_be_one_persons,
+)
 from mfcore.data.reading.long_format import replaced_by_one
 from mfcore.data.reading.people import column_of_people, is_about_the_person, read_people
 from mfcore.data.reading.sheet import Sheet
+from mfcore.data.reading.totals import is_summary, summary_rows
 from mfcore.data.times import looks_like_time
 from mfcore.settings import Progress, Scale
 
 # As `simplify` spells them.
 _NOT_ITEMS = {"", "id", "index", "unnamed0", "stt", "mssv", "age", "tuoi"}
 _TIME_OF_FORM = re.compile(r"timestamp|dauthoigian|(start|completion|lastmodified)time|thoigian.*")
-# With its accents, since Tòng and Tống are names.
-_SUMMARY = re.compile(
-    r"(class |overall |grand |sub|điểm )?"
-    r"(totals?|sum|average|avg|mean|median|count|st(an)?d(ard)?\.? ?dev(iation)?|tổng|trung bình)"
-    r"( ratings?| scores?| points| điểm| cộng| số| lớp)?:?"
-)
 
 
 def read_rating_table(
@@ -61,6 +62,7 @@ def read_rating_table(
     if not isinstance(path, (str, PathLike)):
         raise ValueError("Give a file's path. For a frame or an array, use Ratings.from_matrix.")
     sheet = Sheet(path, encoding, delimiter, least=2)
+    _refuse_long_format(sheet)
     columns = _columns(sheet, header, ignore, settings.progress(progress))
     texts = [n for n, column in columns.items() if _is_text(column, missing)]
     who = (
@@ -74,7 +76,6 @@ def read_rating_table(
     others = [n for n in columns if n != who]
     films = [n for n in others if n not in texts and _may_be_item(sheet.top[n], columns[n])]
     R = _read_cells(sheet, [columns[n] for n in films], decimal, missing, scale)
-    _refuse_long_format(sheet)
     if scale is None:
         _refuse_strange_column(sheet, films, R)
 
@@ -93,7 +94,7 @@ def read_rating_table(
         warnings.warn(f"{sheet.name}: the columns {named} are not items.", stacklevel=2)
     if ratings.replaced:
         warnings.warn(f"{sheet.name}: {replaced_by_one('further down', ratings)}", stacklevel=2)
-    return ratings
+    return declared_as_ratings(ratings)
 
 
 def _columns(
@@ -105,20 +106,12 @@ def _columns(
     if header is False:
         sheet.top = ["user", *map(str, range(1, sheet.width))]
     everything = sheet.columns(range(len(sheet.top)), header is not False, progress)
-    is_summary = _summary_rows(everything)
-    if is_summary.any():
-        lines = everything[0].lines[is_summary].tolist()
+    is_total = summary_rows(everything)
+    if is_total.any():
+        lines = everything[0].lines[is_total].tolist()
         warnings.warn(f"{sheet.name}: passed over the totals in line(s) {lines}.", stacklevel=3)
-    ignore = [ignore] if isinstance(ignore, (str, int)) else ignore
-    ignored = {find_column(sheet, "ignore", column) for column in ignore}
-    return {n: column.only(~is_summary) for n, column in enumerate(everything) if n not in ignored}
-
-
-def _summary_rows(columns: list[Column]) -> Mask:
-    """The rows whose first filled cell is a word such as "Total" or "Average"."""
-    cells = np.column_stack([column.read(str.strip, object) for column in columns])
-    labels = cells[np.arange(len(cells)), (cells != "").argmax(axis=1)]
-    return np.array([_is_summary(label) for label in labels], dtype=bool)
+    ignored = find_ignored(sheet, ignore)
+    return {n: column.only(~is_total) for n, column in enumerate(everything) if n not in ignored}
 
 
 def _answers(column: Column, missing: Missing = None) -> list[str]:
@@ -141,14 +134,10 @@ def _may_be_item(name: str, column: Column) -> bool:
     is_the_forms_own = simplify(name) in _NOT_ITEMS or _TIME_OF_FORM.fullmatch(simplify(name))
     return not (
         is_the_forms_own
-        or _is_summary(name)
+        or is_summary(name)
         or _is_time(column)
         or is_about_the_person(name, column)
     )
-
-
-def _is_summary(label: str) -> bool:
-    return bool(_SUMMARY.fullmatch(unicodedata.normalize("NFC", label).strip().casefold()))
 
 
 def _read_cells(
@@ -190,6 +179,9 @@ def _refuse_ratings_on_top(sheet: Sheet) -> None:
 def _refuse_long_format(sheet: Sheet) -> None:
     if all(columns_for(role, sheet.top) for role in ("user", "item", "rating")):
         raise sheet.error(sheet.top_line, f"{sheet.top} is one rating a line: use read_ratings.")
+    has_films = "year" in map(simplify, sheet.top) or columns_for("item", sheet.top)
+    if has_films and columns_for("rating", sheet.top) and may_be_one_persons(sheet.top):
+        raise sheet.error(sheet.top_line, f"{sheet.top} has a row an item. {FOR_ONE_PERSON}")
 
 
 def _refuse_strange_column(sheet: Sheet, films: list[int], R: Matrix) -> None:

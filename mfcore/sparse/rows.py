@@ -5,14 +5,21 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mfcore._speed.padding import padded_groups, stable_order
 from mfcore.arrays import Mask, Matrix, Positions, Vector
+from mfcore.sparse.padding import padded_groups, stable_order
 
 
 @dataclass(frozen=True, eq=False)
 class SparseRows:
-    """Row u has `values[a:b]` in `columns[a:b]`, where a, b = starts[u], starts[u + 1]."""
+    """Row u has `values[a:b]` in `columns[a:b]`, where a, b = starts[u], starts[u + 1].
+
+        5 . 1       values  = 5 1 4     rows   = 0 0 1     counts = 2 1
+        . 4 .       columns = 0 2 1     places = 0 1 0     starts = 0 2 3
+
+    `X.T` and `X @ Y` are as for an array. `take` keeps some rows, and `only` some cells.
+    """
 
     starts: Positions
     columns: Positions
@@ -28,6 +35,20 @@ class SparseRows:
         starts = np.append(0, np.cumsum(np.bincount(rows, minlength=shape[0])))
         return cls(starts, columns[order], values[order], shape[1])
 
+    @classmethod
+    def of_one(cls, columns: ArrayLike, values: ArrayLike, n_columns: int) -> Self:
+        """A matrix of one row."""
+        filled = np.asarray(columns, dtype=np.intp)
+        return cls(np.array([0, len(filled)]), filled, np.asarray(values, dtype=float), n_columns)
+
+    @classmethod
+    def stacked(cls, parts: "list[SparseRows]") -> Self:
+        """The rows of the first part, then those of the second, and so on."""
+        starts = np.append(0, np.cumsum(np.concatenate([part.counts for part in parts])))
+        columns = np.concatenate([part.columns for part in parts])
+        values = np.concatenate([part.values for part in parts])
+        return cls(starts, columns, values, parts[0].n_columns)
+
     @cached_property
     def counts(self) -> Positions:
         """How many cells each row fills."""
@@ -37,6 +58,11 @@ class SparseRows:
     def rows(self) -> Positions:
         """The row of each filled cell."""
         return np.repeat(np.arange(len(self)), self.counts)
+
+    @property
+    def places(self) -> Positions:
+        """How many filled cells of its own row stand before each one."""
+        return np.arange(len(self.columns)) - self.starts[self.rows]
 
     @cached_property
     def T(self) -> Self:
@@ -48,10 +74,18 @@ class SparseRows:
         cells = slice(self.starts[u], self.starts[u + 1])
         return self.columns[cells], self.values[cells]
 
+    def dense(self) -> Matrix:
+        """The ordinary array, with 0 in the other cells."""
+        whole = np.zeros((len(self), self.n_columns))
+        whole[self.rows, self.columns] = self.values
+        return whole
+
     def holds(self, rows: Positions, columns: Positions) -> Mask:
         """Whether each of these cells is filled."""
         cells = rows * self.n_columns + columns
         places = np.searchsorted(self._sorted_cells, cells)
+        if not len(self.columns):
+            return np.zeros(cells.shape, dtype=bool)
         return np.asarray(self._sorted_cells.take(places, mode="clip") == cells)
 
     @cached_property
@@ -93,6 +127,8 @@ class SparseRows:
                 columns, sums = other.sum_of_rows(*self.row(u))
                 product[u, columns] = sums
             return product
+        if not isinstance(other, np.ndarray):
+            return NotImplemented
         if other.shape[1] == 1:
             terms = self.values * other[:, 0].take(self.columns)
             return np.bincount(self.rows, terms, len(self)).astype(float)[:, None]

@@ -1,22 +1,13 @@
 """Matching held-out ratings to the ratings that a model was trained on."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 
 from mfcore.arrays import Positions
-from mfcore.data.door import Data, as_test
 from mfcore.data.ids import UNKNOWN
+from mfcore.data.meaning import about_stray, stray_rating
 from mfcore.data.ratings import Ratings
-from mfcore.models.recommender import Recommender
-
-
-def training_set(model: Any, train: Data) -> Ratings | None:
-    """What the model learned from: ours know it, and others may be told."""
-    if isinstance(model, Recommender):
-        return model.ratings
-    return None if train is None else as_test(train)
 
 
 def positions_in(train: Ratings, test: Ratings) -> tuple[Positions, Positions]:
@@ -30,12 +21,14 @@ def positions_in(train: Ratings, test: Ratings) -> tuple[Positions, Positions]:
 
 
 def check_test_set(train: Ratings, test: Ratings, same_value: bool) -> None:
-    """Warn if the test set shares no ids with training, or shares pairs without being it.
+    """Warn if the test set shares no ids with training, or shares lines without being it.
 
-    With `same_value`, a pair that was rated anew is not counted.
+    A pair at another time is another line. With `same_value`, so is a pair that was rated anew.
     """
     if test is train:
         return
+    if not train.is_log and not test.is_log:
+        _refuse_stray_rating(train, test)
     users, items = positions_in(train, test)
     for found, ours, theirs in (
         (users, train.user_ids, test.user_ids),
@@ -46,10 +39,12 @@ def check_test_set(train: Ratings, test: Ratings, same_value: bool) -> None:
             warnings.warn(f"{message}, and those of training are {ours}.", stacklevel=3)
     known = (users != UNKNOWN) & (items != UNKNOWN)
     is_shared = known & train.by_user.holds(users, items)
-    if same_value and is_shared.any():
-        # A complex number holds a pair and its value, and NumPy can compare them in one go.
-        tested = users * train.n_items + items + 1j * test.values
-        is_shared &= np.isin(tested, train.pairs + 1j * train.values)
+    pairs = users * train.n_items + items
+    # A complex number holds a pair and one more number, and NumPy can compare both in one go.
+    if is_shared.any() and same_value:
+        is_shared &= np.isin(pairs + 1j * test.values, train.pairs + 1j * train.values)
+    if is_shared.any() and train.times is not None and test.times is not None:
+        is_shared &= np.isin(pairs + 1j * test.times, train.pairs + 1j * train.times)
     overlap = int(is_shared.sum())
     if overlap and not overlap == len(test) == len(train):
         warnings.warn(
@@ -57,3 +52,11 @@ def check_test_set(train: Ratings, test: Ratings, same_value: bool) -> None:
             "and distort the result. Fit on ratings that the test set does not hold.",
             stacklevel=3,
         )
+
+
+def _refuse_stray_rating(train: Ratings, test: Ratings) -> None:
+    is_off_scale = (test.values < train.scale[0]) | (test.values > train.scale[1])
+    if is_off_scale.any():
+        both = np.append(train.values, test.values)
+        if (stray := stray_rating(both)) in test.values[is_off_scale].tolist():
+            raise ValueError(f"In the test set, {about_stray(stray or 0, both)}")

@@ -1,0 +1,112 @@
+"""Lesson 8's list, for every model: sort the items that may be offered, and keep the top n."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from mfcore import settings
+from mfcore._speed.top import near_top
+from mfcore.arrays import Mask, Matrix, Vector
+from mfcore.data.ids import UNKNOWN, Id, Ids, IdTable, as_ids, is_one_id
+from mfcore.data.matrices import is_frame
+from mfcore.sparse import SparseRows
+
+Recommendations: TypeAlias = list[tuple[Id, float]]
+SomeIds: TypeAlias = Iterable[Id] | None
+
+TIE_DECIMALS = 12  # enough to drop rounding noise, and no more
+
+
+def plain_list(keys: Vector, allowed: Iterable[int], top_n: int, decimals: int) -> list[int]:
+    """The best of one user's allowed items. Of keys that round alike, the earlier item wins."""
+    return sorted(allowed, key=lambda i: (-round(float(keys[i]), decimals), i))[:top_n]
+
+
+class Request(NamedTuple):
+    """What the caller asked of a list. It says which items may be on it, never in what order."""
+
+    top_n: int
+    allowed: Mask  # for each item
+    repeats: bool  # whether a user may be offered what they already have
+
+    @classmethod
+    def of(
+        cls,
+        item_ids: IdTable,
+        top_n: int,
+        only: SomeIds = None,
+        exclude: SomeIds = None,
+        repeats: bool = False,
+        candidates: SomeIds = None,
+    ) -> Self:
+        """`only` and `exclude` may name unknown items. The `candidates` must all be known."""
+        allowed = np.ones(len(item_ids), dtype=bool)
+        if (only := ids_of_filter(only)) is not None:
+            allowed &= _is_among(item_ids, only)
+        if (exclude := ids_of_filter(exclude)) is not None:
+            allowed &= ~_is_among(item_ids, exclude)
+        if candidates is not None:
+            if is_one_id(candidates):
+                raise ValueError(f"candidate_items must be a list: write [{candidates!r}].")
+            allowed &= np.isin(np.arange(len(item_ids)), item_ids.positions(candidates))
+        top_n = settings.whole_number("top_n", top_n, 0)
+        return cls(top_n, allowed, repeats or candidates is not None)
+
+
+def top_items(
+    keys: Matrix, histories: SparseRows, request: Request, decimals: int = TIE_DECIMALS
+) -> SparseRows:
+    """`plain_list` for many users at once. Row u of the result holds u's items, best first."""
+    keys = np.maximum(keys, np.finfo(float).min)  # a copy, in which −inf can mean "not allowed"
+    keys[:, ~request.allowed] = -np.inf
+    if not request.repeats:
+        keys[histories.rows, histories.columns] = -np.inf
+    # Only keys near the top need sorting: the best, and all that may tie with them once rounded.
+    rows, items = near_top(keys, max(1, request.top_n), slack=2 * 10.0**-decimals)
+    found = keys[rows, items]
+    order = np.lexsort((items, -rounded(found, decimals), rows))
+    best = SparseRows.of(rows[order], items[order], found[order], keys.shape)
+    return best.only(best.places < request.top_n)
+
+
+def strongest(item_ids: IdTable, values: Vector, request: Request) -> Recommendations:
+    """The list that one vector of `values` gives, as (item id, value to 4 decimals)."""
+    best = top_items(values[None], SparseRows.of_one([], [], len(values)), request)
+    return as_lists(item_ids, best)[0]
+
+
+def as_lists(item_ids: IdTable, lists: SparseRows) -> list[Recommendations]:
+    """Each row as pairs (item id, value to 4 decimals)."""
+    pairs = list(zip(item_ids.at(lists.columns), rounded(lists.values, 4).tolist(), strict=True))
+    return [pairs[start:end] for start, end in pairwise(lists.starts.tolist())]
+
+
+def rounded(values: Vector, decimals: int) -> Vector:
+    """Python's `round`, as the assignment asks. NumPy's is quicker, but can differ near a half."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        result, scaled = values.round(decimals), values * 10.0**decimals
+        # `spacing` is the least change that a float of that size can show.
+        is_clear = np.abs(scaled % 1 - 0.5) > 4 * np.abs(np.spacing(scaled))
+    result[~is_clear] = [round(value, decimals) for value in values[~is_clear].tolist()]
+    return result
+
+
+def ids_of_filter(ids: SomeIds) -> Ids | None:
+    """`only` or `exclude` as a list, which can be read more than once."""
+    if ids is None:
+        return None
+    if is_frame(ids) or getattr(getattr(ids, "index", None), "name", None) is not None:
+        raise ValueError(
+            "Which of this frame's or Series' numbers are the item ids? Pass just those, as in "
+            'stock["item"].to_list() or levels[levels > 0].index.'
+        )
+    return as_ids(ids)
+
+
+def _is_among(item_ids: IdTable, ids: Ids) -> Mask:
+    rows = item_ids.find_all(ids)
+    is_among = np.zeros(len(item_ids), dtype=bool)
+    is_among[rows[rows != UNKNOWN]] = True
+    return is_among

@@ -1,0 +1,5 @@
+"""A matrix that stores only its filled cells."""
+
+from mfcore.sparse.rows import SparseRows
+
+__all__ = ["SparseRows"]

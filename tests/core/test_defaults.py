@@ -1,0 +1,113 @@
+"""The list models' tuned constants, written out again. docs/benchmarks.md says what each earns."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mfcore
+from mfcore import ImplicitALSRecommender, Ratings
+from mfcore.algorithms import bpr
+from mfcore.algorithms.ease import weights
+from mfcore.algorithms.neighbours import plain_similarities
+from mfcore.worlds import shop_log, star_ratings
+
+LOG = shop_log(200, 40, 14)
+X, EVERYONE = (LOG.to_matrix() > 0) * 1.0, np.arange(200)
+COUNTS = X.sum(axis=0)
+STARS, _ = star_ratings(200, 40, density=0.3)
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def lightened(X):
+    weight = X.sum(axis=1, keepdims=True) ** -0.5
+    return X * np.sqrt(weight / (np.sum(weight * X) / X.sum()))
+
+
+def test_ease():
+    model = mfcore.EASERecommender(damping=0.3, lift=0.01).fit(LOG)
+    W = weights(lightened(X), 60 + 2 * X.sum(axis=1).mean() + COUNTS)
+    expected = X @ W / (1 + COUNTS / 10) ** 0.3 + 0.01 * COUNTS
+    assert_allclose(model.score(EVERYONE), expected, atol=1e-8)
+
+
+def test_neighbours():
+    model = mfcore.ItemKNNRecommender(damping=0, lift=0).fit(LOG)
+    assert_allclose(model.score(EVERYONE), X @ plain_similarities(lightened(X), 20), atol=1e-8)
+    assert (model.n_neighbours, model.most_picks) == (100, 1000)
+
+
+def test_weighted_als():
+    model = ImplicitALSRecommender().fit(LOG)
+    assert_allclose(model.values_of_picks(np.array([1, 50])), 3 * np.log([2, 51]) ** 0.25)
+    assert model.settings["n_factors"] == 1 + int(len(LOG) ** 0.5 / 2)
+    assert model.reg_factors(LOG.by_user) == (1, 0.6, 1.7, 2.6)
+    assert ImplicitALSRecommender(reg=1, iterations=1).fit(shop_log(1500)).Q.shape[1] == 64
+    one_row = Ratings.from_matrix(np.ones((1, 25))).as_log()  # its only singular value is 5
+    assert ImplicitALSRecommender().fit(one_row).fitted_reg == pytest.approx(0.9 * 5)
+
+
+@pytest.mark.parametrize(("n_picks", "epochs"), [(100, 100), (50_000, 50), (200_000, 20)])
+def test_bpr(monkeypatch, n_picks, epochs):
+    rates = []
+    monkeypatch.setattr("mfcore.models.bpr.bpr_epoch", lambda *given: rates.append(given[4:6]))
+    log = Ratings.from_matrix(np.ones((n_picks // 100, 100))).as_log()
+    mfcore.BPRRecommender(2, damping=0, lift=0).fit(log)
+    assert_allclose(rates, [(min(0.1, 0.2 * (1 - n / epochs)), 0.025) for n in range(epochs)])
+
+
+def test_a_bpr_newcomers_steps_cancel_out():
+    rng = np.random.default_rng(0)
+    Q, b, picked = rng.normal(size=(9, 3)), rng.normal(size=9), np.array([1, 4])
+    p = bpr.newcomer_terms(Q, b, picked, np.ones(2), 0.05).sum(axis=0)
+    scores = b + Q @ p
+    pairs = [(i, j) for i in picked for j in range(9) if j not in picked]
+    steps = [(Q[i] - Q[j]) / (1 + np.exp(scores[i] - scores[j])) - 0.05 * p for i, j in pairs]
+    assert_allclose(np.mean(steps, axis=0), 0, atol=1e-6)
+
+
+def test_the_search_damps_a_full_shop_and_lifts_a_sparse_one():
+    full, sparse = (mfcore.EASERecommender().fit(shop_log(1500, 500, n)) for n in (40, 2))
+    assert full.settings["damping"] > 0 == full.settings["lift"]
+    assert sparse.settings["lift"] > 0
+    assert mfcore.EASERecommender(damping=0.1).fit(sparse.ratings).settings["damping"] == 0.1
+
+
+def test_the_search_tries_these_values(monkeypatch):
+    tried, balanced = set(), mfcore.ranking.balance.balanced
+
+    def spy(scores, counts, damping, lift):
+        best = balanced(scores, counts, damping, 0).max(axis=1).clip(0).mean()
+        tried.add((damping, round(lift * counts.max() / best, 6)))
+        return balanced(scores, counts, damping, lift)
+
+    monkeypatch.setattr(mfcore.ranking.balance, "balanced", spy)
+    mfcore.EASERecommender().fit(LOG)
+    assert tried == {(d, share) for d in (0, 0.15, 0.3, 0.45) for share in (0, 0.25, 1, 4)}
+
+
+def test_pick_times_like():
+    model = mfcore.ALSRecommender(pick_model=mfcore.EASERecommender(50)).fit(STARS)
+    R, mu, sd = np.nan_to_num(STARS.to_matrix()), STARS.mean, STARS.sd
+    picks = (R >= 3) * sigmoid((R - mu) / sd) / sigmoid((5 - mu) / sd)
+    W, counts, n = weights(picks, 50), np.sum(picks > 0, axis=0), np.sum(picks > 0, axis=1)
+    pick, pull = (picks @ W).clip(1e-12), ((R == 1) @ W).clip(0)
+    pick /= (1 + pull / pick) ** 2
+    per_user = len(STARS) / 200
+    damping = (1 + n[:, None]) ** -0.25 * per_user / (per_user + 10)
+    expected = pick / (1 + counts / 10) ** damping * sigmoid((model.score(EVERYONE) - mu) / sd)
+    keys = model.ranking_keys(model.score(EVERYONE), STARS.by_user, None)
+    assert_allclose(keys[n > 0], expected[n > 0], atol=1e-5)
+
+
+def test_strangers_similar_items_and_the_penalty_of_als():
+    baseline, als = mfcore.BaselineRecommender().fit(STARS), mfcore.ALSRecommender().fit(STARS)
+    stranger = baseline.fold_in({})
+    lists = [stranger.recommend(40, popularity_weight=w) for w in (None, 0.3, 0.2, 0.4)]
+    assert lists[0] == lists[1] not in lists[2:]
+    ((item, similarity),) = als.similar_items(0, 1)
+    (p, q), n = als.Q[[0, item]], STARS.item_counts[item]
+    assert similarity == round(p @ q / np.sqrt((p @ p) * (q @ q)) * n / (n + 20), 4)
+    assert als.fitted_reg == 0.45 * mfcore.noise_strength(STARS)
