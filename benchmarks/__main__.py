@@ -13,6 +13,7 @@ SECTIONS = {
     **dict.fromkeys(["loop", "sgd", "floor", "accuracy", "als", "bayes"], "fitting"),
     **dict.fromkeys(["published", "scaling"], "fitting"),
     **dict.fromkeys(["predict", "rest"], "serving"),
+    **dict.fromkeys(["events", "next_item", "again", "new_items"], "time_and_text"),
     **dict.fromkeys(["growth", "genres", "weighted", "race", "lists"], "lists"),
 }
 

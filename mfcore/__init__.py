@@ -16,6 +16,9 @@ Where each lesson's algorithm is:
     lesson 14    weighted ALS                 algorithms/implicit_als.py
     lesson 15    BPR, and EASE                algorithms/bpr.py, algorithms/ease.py
     lesson 16    would pick it × like it      ranking/pick_and_like.py
+    beyond       what comes next              algorithms/softmax.py, algorithms/followers.py
+                 buying again                 algorithms/habits.py
+                 new items in a log           algorithms/content_of_picks.py, ranking/new_items.py
     appendix     SGD a level at a time        algorithms/levels.py
 
 The folders are steps, and each can be read alone:
@@ -36,6 +39,7 @@ from mfcore.data.door import as_ratings
 from mfcore.data.ratings import Ratings
 from mfcore.data.reading import read_interactions, read_rating_table, read_ratings
 from mfcore.data.splits import k_fold, split, split_by_time, split_by_user
+from mfcore.data.words import word_features
 from mfcore.evaluation.comparing import compare
 from mfcore.evaluation.errors import evaluate, mae, rmse
 from mfcore.evaluation.lists import evaluate_lists
@@ -44,6 +48,7 @@ from mfcore.models.als import ALSRecommender, noise_strength
 from mfcore.models.baseline import BaselineRecommender
 from mfcore.models.bayesian import BayesianRecommender
 from mfcore.models.bpr import BPRRecommender
+from mfcore.models.buy_again import BuyAgainRecommender
 from mfcore.models.content import ContentRecommender
 from mfcore.models.ease import EASERecommender
 from mfcore.models.hybrid import HybridRecommender
@@ -51,6 +56,7 @@ from mfcore.models.implicit_als import ImplicitALSRecommender
 from mfcore.models.item_knn import ItemKNNRecommender
 from mfcore.models.loading import load
 from mfcore.models.matrix_factorization import MatrixFactorizationRecommender
+from mfcore.models.next_item import NextItemRecommender
 from mfcore.models.plain_als import als, als_steps, loss
 from mfcore.models.popularity import PopularityRecommender
 from mfcore.models.recommender import Recommender
@@ -62,6 +68,7 @@ __all__ = [
     "BPRRecommender",
     "BaselineRecommender",
     "BayesianRecommender",
+    "BuyAgainRecommender",
     "ContentRecommender",
     "DivergenceError",
     "EASERecommender",
@@ -69,6 +76,7 @@ __all__ = [
     "ImplicitALSRecommender",
     "ItemKNNRecommender",
     "MatrixFactorizationRecommender",
+    "NextItemRecommender",
     "PopularityRecommender",
     "Ratings",
     "Recommender",
@@ -93,4 +101,5 @@ __all__ = [
     "split_by_user",
     "truncated_svd",
     "tune",
+    "word_features",
 ]

@@ -10,7 +10,7 @@ from mfcore.algorithms.biased_als import BIAS_REG, penalties
 from mfcore.arrays import Matrix, Vector
 from mfcore.data.ratings import Ratings
 from mfcore.factors import Factors, as_factors
-from mfcore.ridge import BiasedRows, RidgeRows
+from mfcore.ridge import BiasedRows
 
 _TURNS = 4  # between w and the biases, which hardly move after that
 
@@ -26,10 +26,11 @@ def plain_taste(F_u: Matrix, r_u: Vector, mu: float, w: Vector, reg: float) -> V
 def shared_taste(ratings: Ratings, F: Matrix, reg: float) -> Vector:
     """w, by one regression over all the ratings, taking turns with the users' biases."""
     users, items, centred = ratings.users, ratings.items, ratings.values - ratings.values.mean()
-    everyone = RidgeRows(np.zeros_like(users), items, 1, F.shape[1])  # as if one user gave them all
+    # An item's features stand in the regression once for each of its ratings.
+    H = np.linalg.inv((F.T * ratings.item_counts) @ F + reg * np.eye(F.shape[1]))
     b_u = np.zeros(ratings.n_users)
     for _ in range(_TURNS):
-        w: Vector = everyone.solve(F, centred - b_u[users], reg)[0]
+        w: Vector = H @ (np.bincount(items, centred - b_u[users], ratings.n_items) @ F)
         errors = np.bincount(users, centred - (F @ w)[items], ratings.n_users)
         b_u = errors / (ratings.user_counts + BIAS_REG)
     return w

@@ -118,4 +118,4 @@ def _draw_precisions(
 
 def _unit_rows(rows: SparseRows) -> SparseRows:
     """Who rated what, with each row scaled to length 1."""
-    return rows.with_values(1 / np.sqrt(rows.counts[rows.rows].astype(float)))
+    return rows.with_values(np.ones(len(rows.values))).unit_rows()

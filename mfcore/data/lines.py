@@ -83,11 +83,22 @@ def current_source(data: Ratings) -> Source | None:
     if not data.is_log:
         return None
     # With other amounts, a log still knows when each pair was picked. The lines share the amount.
-    is_pick = (source.rows >= 0) & (source.lines.values > 0)
-    rows, times = source.rows[is_pick], source.lines.subset(is_pick).times
-    lines = replace(data, source=None).subset(rows)
-    lines = replace(lines, values=lines.values / np.bincount(rows)[rows], times=times)
+    lines, rows = _purchases(data, source)
+    lines = replace(lines, values=lines.values / np.bincount(rows)[rows])
     return Source(lines, rows, data.values, data.times)
+
+
+def lines_that_stand(data: Ratings) -> Ratings:
+    """Each purchase of a pair that was not cancelled, or each latest rating, in the same tables."""
+    source = current_source(data)
+    return _purchases(data, source)[0] if source and data.is_log else data
+
+
+def _purchases(log: Ratings, source: Source) -> tuple[Ratings, Positions]:
+    """A copy of its pair's row for each purchase, with the purchase's own time; and those rows."""
+    is_purchase = (source.rows >= 0) & (source.lines.values > 0)
+    rows, times = source.rows[is_purchase], source.lines.subset(is_purchase).times
+    return replace(replace(log, source=None).subset(rows), times=times), rows
 
 
 def _latest_lines(pairs: Positions, times: Vector | None, counts: Mask) -> Positions:

@@ -20,7 +20,7 @@ from mfcore.evaluation.variety import variety
 from mfcore.models.recommender import Recommender, request_to
 from mfcore.models.scoring import lists_in_blocks
 from mfcore.ranking.ndcg import ndcg
-from mfcore.ranking.ranker import Request, SomeIds, ids_of_filter
+from mfcore.ranking.ranker import Repeats, Request, SomeIds, checked_repeats, ids_of_filter
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
@@ -36,7 +36,7 @@ def evaluate_lists(
     *,
     only: SomeIds = None,
     exclude: SomeIds = None,
-    repeats: bool | None = None,
+    repeats: Repeats | None = None,
     train: Data = None,
     standard_error: bool = False,
     progress: Progress | None = None,
@@ -69,8 +69,9 @@ def evaluate_lists(
         check_test_set(train, test, same_value=False)
         users, items = positions_in(train, test)
         is_cold = (users == UNKNOWN) | (train.user_counts[users] == 0)
-        if not settings.switch("repeats", repeats, getattr(model, "offers_repeats", False)):
-            counts &= is_cold | (items == UNKNOWN) | ~train.by_user.holds(users, items)
+        is_repeat = ~is_cold & (items != UNKNOWN) & train.by_user.holds(users, items)
+        kind = checked_repeats(repeats, getattr(model, "offers_repeats", False))
+        counts &= is_cold | (is_repeat if kind == "only" else ~is_repeat | kind)
     n_cold = len(np.unique(test.users[counts & is_cold]))
     rows, columns = np.divmod(np.unique(test.pairs[counts & ~is_cold]), test.n_items)
     wanted = SparseRows.of(rows, columns, np.ones(len(rows)), (test.n_users, test.n_items))

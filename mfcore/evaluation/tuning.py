@@ -16,7 +16,7 @@ from mfcore.data.ratings import Ratings
 from mfcore.evaluation.comparing import LIST_METRICS
 from mfcore.evaluation.errors import evaluate
 from mfcore.evaluation.lists import evaluate_lists
-from mfcore.ranking.ranker import SomeIds, ids_of_filter
+from mfcore.ranking.ranker import Repeats, SomeIds, ids_of_filter
 from mfcore.settings import Progress
 
 Model = TypeVar("Model")
@@ -34,7 +34,7 @@ def tune(
     top_n: int = 10,
     only: SomeIds = None,
     exclude: SomeIds = None,
-    repeats: bool | None = None,
+    repeats: Repeats | None = None,
     progress: Progress | None = None,
     **choices: Any,
 ) -> tuple[Model, list[dict[str, Any]]]:

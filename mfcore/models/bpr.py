@@ -72,9 +72,9 @@ class BPRRecommender(ListRecommender):
         P = np.array([self._terms_of_p(*picks.row(u)).sum(axis=0) for u in range(len(picks))])
         return np.asarray(self.b_i + P @ self.Q.T)
 
-    def shares(self, picks: SparseRows, item: int) -> Vector:
+    def shares(self, picks: SparseRows, item: int) -> SparseRows:
         """They are exact for a newcomer. Training leaves a user's p only near to that one."""
-        return np.asarray(self._terms_of_p(picks.columns, picks.values) @ self.Q[item])
+        return picks.with_values(self._terms_of_p(picks.columns, picks.values) @ self.Q[item])
 
     def similarities(self, item: int) -> Vector:
         return shrunk_cosines(self.Q, item, self.counts)

@@ -63,9 +63,9 @@ class EASERecommender(ListRecommender):
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         return picks @ self.W
 
-    def shares(self, picks: SparseRows, item: int) -> Vector:
+    def shares(self, picks: SparseRows, item: int) -> SparseRows:
         column = self.W[:, item] if isinstance(self.W, np.ndarray) else self.W.column(item)
-        return np.asarray(picks.values * column[picks.columns])
+        return picks.with_values(picks.values * column[picks.columns])
 
     def similarities(self, item: int) -> Vector:
         """What picking this `item` adds to every other score."""

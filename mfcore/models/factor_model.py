@@ -84,7 +84,7 @@ class RidgeRecommender(FactorRecommender):
             return super().ranking_keys(scores, histories, popularity_weight)
         if self.picker is not None:
             pick = self.picker.would_pick(histories)
-            return pick_times_like(pick, scores, self.mu, self.ratings.sd or 1)
+            return pick_times_like(pick, scores, self.mu, self.ratings.sd)
         has_no_rating = histories.counts[:, None] == 0
         if has_no_rating.any():
             return with_popularity(scores, self.ratings, WEIGHT_FOR_STRANGERS * has_no_rating)

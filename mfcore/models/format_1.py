@@ -11,6 +11,7 @@ from mfcore.data.ratings import Ratings
 from mfcore.models.als import ALSRecommender
 from mfcore.models.bayesian import BayesianRecommender
 from mfcore.models.content import ContentRecommender
+from mfcore.models.content_picks import Room
 from mfcore.models.ease import EASERecommender
 from mfcore.models.factor_model import RidgeRecommender
 from mfcore.models.hybrid import HybridRecommender
@@ -50,6 +51,9 @@ def upgraded(cls: type, old: State) -> State:
         als = state["collaborative"]
         state |= {"n_factors": als.n_factors, "random_state": als.random_state, "reg": None}
         state |= {"features": state["content"].features, "fitted_reg": als.settings["reg"]}
+        state["new_share"] = 0.0  # its lists stay as they were
+        if "ratings" in state:
+            state["room"] = Room(state["features"], state["ratings"], state["switch_at"], 0)
     if issubclass(cls, (ALSRecommender, BayesianRecommender, HybridRecommender)):
         _add_picker(state)
     if issubclass(cls, ListRecommender):

@@ -91,9 +91,10 @@ class ImplicitALSRecommender(ListRecommender):
         rows = RidgeRows(picks.rows, picks.columns, len(picks), self.Q.shape[1])
         return half_step(rows, 1 + picks.values, self.Q, self.fitted_reg) @ self.Q.T
 
-    def shares(self, picks: SparseRows, item: int) -> Vector:
+    def shares(self, picks: SparseRows, item: int) -> SparseRows:
         shared = self.Q.T @ self.Q + self.fitted_reg * np.eye(self.Q.shape[1])
-        return shares_of_score(shared, self.Q[picks.columns], 1 + picks.values, self.Q[item])
+        Q_u, c = self.Q[picks.columns], 1 + picks.values
+        return picks.with_values(shares_of_score(shared, Q_u, c, self.Q[item]))
 
     def similarities(self, item: int) -> Vector:
         return shrunk_cosines(self.Q, item, self.counts)

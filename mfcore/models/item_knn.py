@@ -54,10 +54,10 @@ class ItemKNNRecommender(ListRecommender):
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         return picks @ self.S
 
-    def shares(self, picks: SparseRows, item: int) -> Vector:
+    def shares(self, picks: SparseRows, item: int) -> SparseRows:
         """x_j·S[j, item] for each of the `picks` j."""
         column = self.S.T.take(np.array([item])).dense()[0]
-        return np.asarray(picks.values * column[picks.columns])
+        return picks.with_values(picks.values * column[picks.columns])
 
     def similarities(self, item: int) -> Vector:
         """Row `item` of S."""

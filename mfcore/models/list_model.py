@@ -35,6 +35,7 @@ class ListRecommender(Recommender):
     """
 
     predicts_ratings = False
+    needs_order = False
     random_state = 0
 
     def __init__(self, is_published: bool, damping: float | None, lift: float | None) -> None:
@@ -53,7 +54,7 @@ class ListRecommender(Recommender):
         """A row of scores for each row of `picks`. `users` says whose, unless they are new."""
 
     @abstractmethod
-    def shares(self, picks: SparseRows, item: int) -> Vector:
+    def shares(self, picks: SparseRows, item: int) -> SparseRows:
         """What each of one user's `picks` adds to the plain score of the `item`."""
 
     @abstractmethod
@@ -67,7 +68,7 @@ class ListRecommender(Recommender):
     def learn(self, ratings: Ratings, progress: Progress) -> None:
         self.stars = None if ratings.is_log else Stars.of(ratings)
         self.usual_value = float(np.median(ratings.values)) if ratings.is_log else ratings.scale[1]
-        X = self.picks_in(ratings.by_user)
+        X = self.picks_in(self.histories_of(np.arange(ratings.n_users)))
         self.counts = np.bincount(X.columns, minlength=X.n_columns).astype(float)
 
         factors = self.reg_factors(X)
@@ -90,6 +91,10 @@ class ListRecommender(Recommender):
         _, self.fitted_damping, self.fitted_lift = trials[best]
         self.learn_picks(X, best, _part_of(progress, len(factors), len(factors) + 1))
 
+    def histories_of(self, users: Positions) -> SparseRows:
+        """The ratings or amounts of these `users` from training."""
+        return self.ratings.by_user.take(users)
+
     def picks_in(self, histories: SparseRows) -> SparseRows:
         """The rows of X for users with these `histories` of ratings or amounts."""
         histories = each_pair_once(histories)
@@ -101,7 +106,7 @@ class ListRecommender(Recommender):
         return np.ones(len(values)) if self.stars is None else self.stars.gladness(values)
 
     def score(self, users: Positions) -> Matrix:
-        return self.score_picks(self.picks_in(self.ratings.by_user.take(users)), users)
+        return self.score_picks(self.picks_in(self.histories_of(users)), users)
 
     def score_picks(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         """The final scores for these `picks`, of newcomers or of these `users`."""
@@ -130,7 +135,7 @@ class ListRecommender(Recommender):
     def explain(self, user_id: Id, item_id: Id, top_n: int = 3) -> Explanation:
         """The user's own items that raise this item's score most, with what each adds."""
         users = np.array([self.ratings.user_ids.position(user_id)])
-        return self.explain_history(self.ratings.by_user.take(users), item_id, top_n, users)
+        return self.explain_history(self.histories_of(users), item_id, top_n, users)
 
     def explain_history(
         self, history: SparseRows, item_id: Id, top_n: int, users: Positions | None = None
@@ -139,9 +144,11 @@ class ListRecommender(Recommender):
         item_ids, picks = self.ratings.item_ids, self.picks_in(history)
         i = item_ids.position(item_id)
         scores = self.score_picks(picks) if users is None else self.score(users)
-        shares = self.shares(picks, i) * damped(self.counts, self.fitted_damping)[i]
-        shares[picks.columns == i] = 0  # an item is no reason for itself
-        return explanation(item_ids, picks.columns, shares, float(scores[0, i]), top_n)
+        terms = self.shares(picks, i)
+        shares = terms.values * damped(self.counts, self.fitted_damping)[i]
+        if not self.offers_repeats:  # an item is no reason for itself, unless we count on habit
+            shares[terms.columns == i] = 0
+        return explanation(item_ids, terms.columns, shares, float(scores[0, i]), top_n)
 
 
 def _part_of(progress: Progress, n: int, n_fits: int) -> Progress:

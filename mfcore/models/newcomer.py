@@ -15,7 +15,7 @@ from mfcore.data.meaning import checked_values
 from mfcore.data.ratings import Ratings
 from mfcore.models.recommender import Recommender, request_to
 from mfcore.models.scoring import lists_from
-from mfcore.ranking.ranker import Recommendations, SomeIds, as_lists
+from mfcore.ranking.ranker import Recommendations, Repeats, SomeIds, as_lists
 from mfcore.ranking.reasons import Explanation
 from mfcore.sparse import SparseRows
 
@@ -24,12 +24,7 @@ class Newcomer:
     """One folded-in user, whom the model serves as it serves its own."""
 
     def __init__(self, model: Recommender, history: SparseRows, scores: Vector) -> None:
-        is_our_score = type(model).score.__module__.startswith("mfcore.")
-        if not is_our_score:
-            raise ValueError(
-                f"{type(model).__name__} has a score of its own, which knows only the users from "
-                "training. Fit it again on ratings that are extended by the newcomer's."
-            )
+        refuse_a_score_of_its_own(model)
         self._model: Any = copy(model)  # so that a later fit does not change this user's lists
         self._history, self._scores = history, scores
 
@@ -50,7 +45,7 @@ class Newcomer:
         *,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool | None = None,
+        repeats: Repeats | None = None,
         popularity_weight: float | None = None,
     ) -> Recommendations:
         """As `Recommender.recommend`, for this user."""
@@ -71,6 +66,14 @@ class FactorNewcomer(Newcomer):
     def __init__(self, model: Any, history: SparseRows, x_u: Vector) -> None:
         self.bias, self.p = float(x_u[0]), x_u[1:]
         super().__init__(model, history, model.mu + self.bias + model.b_i + model.Q @ self.p)
+
+
+def refuse_a_score_of_its_own(model: Recommender) -> None:
+    if not type(model).score.__module__.startswith("mfcore."):
+        raise ValueError(
+            f"{type(model).__name__} has a score of its own, which knows only the users from "
+            "training. Fit it again on ratings that are extended by the newcomer's."
+        )
 
 
 def history_of(given: Any, known: Ratings) -> SparseRows:

@@ -27,11 +27,12 @@ _ONE_FIT_AT_A_TIME = RLock()  # or every thread that asks for a first list would
 
 
 def checked_pick_model(given: PickModel) -> PickModel:
-    if given is None or isinstance(given, ListRecommender) or given in list(_BY_NAME):
+    is_a_list_model = isinstance(given, ListRecommender) and not given.needs_order
+    if given is None or is_a_list_model or given in list(_BY_NAME):
         return given
     raise ValueError(
         f"pick_model={given!r} makes no sense: use one of {list(_BY_NAME)}, "
-        "or a list model such as ItemKNNRecommender()."
+        "or a list model that needs no times, such as ItemKNNRecommender()."
     )
 
 

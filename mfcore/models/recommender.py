@@ -16,7 +16,16 @@ from mfcore.data.ratings import Ratings
 from mfcore.models import saving
 from mfcore.models.scoring import blocks, checked_scores, lists_in_blocks, paired
 from mfcore.ranking.popularity import with_popularity
-from mfcore.ranking.ranker import TIE_DECIMALS, Recommendations, Request, SomeIds, as_lists, rounded
+from mfcore.ranking.ranker import (
+    TIE_DECIMALS,
+    Recommendations,
+    Repeats,
+    Request,
+    SomeIds,
+    as_lists,
+    checked_repeats,
+    rounded,
+)
 from mfcore.settings import Progress, Scale
 from mfcore.sparse import SparseRows
 
@@ -129,7 +138,7 @@ class Recommender(ABC):
         *,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool | None = None,
+        repeats: Repeats | None = None,
         popularity_weight: float | None = None,
     ) -> Recommendations:
         """Up to `top_n` pairs (item id, prediction to 4 decimals), best first.
@@ -153,7 +162,7 @@ class Recommender(ABC):
         *,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool | None = None,
+        repeats: Repeats | None = None,
         popularity_weight: float | None = None,
     ) -> Iterator[Recommendations]:
         """`recommend` for each of these users in turn: quicker, and memory stays small."""
@@ -168,7 +177,7 @@ class Recommender(ABC):
         *,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool | None = None,
+        repeats: Repeats | None = None,
         popularity_weight: float | None = None,
         progress: Progress | None = None,
     ) -> dict[Id, Recommendations]:
@@ -184,7 +193,7 @@ class Recommender(ABC):
         *,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool | None = None,
+        repeats: Repeats | None = None,
         popularity_weight: float | None = None,
         progress: Progress | None = None,
     ) -> dict[str, Any]:
@@ -263,8 +272,8 @@ def request_to(
     top_n: int,
     only: SomeIds,
     exclude: SomeIds,
-    repeats: bool | None,
+    repeats: Repeats | None,
     candidates: SomeIds = None,
 ) -> Request:
-    repeats = settings.switch("repeats", repeats, model.offers_repeats)
+    repeats = checked_repeats(repeats, model.offers_repeats)
     return Request.of(model.ratings.item_ids, top_n, only, exclude, repeats, candidates)

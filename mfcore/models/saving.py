@@ -31,10 +31,11 @@ Class = TypeVar("Class", bound=type)
 
 # All that a file can ask for. Opening one runs none of its contents, and imports nothing.
 COLLECTIONS: dict[str, Any] = {
-    kind.__name__: kind for kind in (list, tuple, set, Doubt, Factors, ItemFeatures, Source, Stars)
+    kind.__name__: kind for kind in (list, tuple, set, Doubt, Factors, Source, Stars)
 }
 CLASSES: dict[str, type] = {
-    cls.__name__: cls for cls in (ChoiceFeatures, Ratings, SparseRows, WeightsThroughUsers)
+    cls.__name__: cls
+    for cls in (ChoiceFeatures, ItemFeatures, Ratings, SparseRows, WeightsThroughUsers)
 }
 
 

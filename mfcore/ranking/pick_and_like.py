@@ -20,7 +20,12 @@ _RATINGS_FOR_HALF_DAMPING = 10
 
 def pick_times_like(pick: Matrix, stars: Matrix, mu: float, sd: float) -> Matrix:
     """The lesson's key. `pick` is a list model's score, and never below 0."""
-    return pick * sigmoid((stars - mu) / sd)
+    return pick * would_like(stars, mu, sd)
+
+
+def would_like(stars: Matrix, mu: float, sd: float) -> Matrix:
+    """From 0 to 1, and a half at the mean rating."""
+    return sigmoid((stars - mu) / (sd or 1))
 
 
 def above_zero(pick: Matrix, counts: Vector) -> Matrix:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from mfcore.sparse import SparseRows
 
 Recommendations: TypeAlias = list[tuple[Id, float]]
 SomeIds: TypeAlias = Iterable[Id] | None
+Repeats: TypeAlias = bool | Literal["only"]
 
 TIE_DECIMALS = 12  # enough to drop rounding noise, and no more
 
@@ -29,7 +30,7 @@ class Request(NamedTuple):
 
     top_n: int
     allowed: Mask  # for each item
-    repeats: bool  # whether a user may be offered what they already have
+    repeats: Repeats  # whether a user may be offered what they already have, or "only" that
 
     @classmethod
     def of(
@@ -38,7 +39,7 @@ class Request(NamedTuple):
         top_n: int,
         only: SomeIds = None,
         exclude: SomeIds = None,
-        repeats: bool = False,
+        repeats: Repeats = False,
         candidates: SomeIds = None,
     ) -> Self:
         """`only` and `exclude` may name unknown items. The `candidates` must all be known."""
@@ -61,7 +62,9 @@ def top_items(
     """`plain_list` for many users at once. Row u of the result holds u's items, best first."""
     keys = np.maximum(keys, np.finfo(float).min)  # a copy, in which −inf can mean "not allowed"
     keys[:, ~request.allowed] = -np.inf
-    if not request.repeats:
+    if request.repeats == "only":
+        keys[histories.with_values(np.ones(len(histories.values))).dense() == 0] = -np.inf
+    elif not request.repeats:
         keys[histories.rows, histories.columns] = -np.inf
     # Only keys near the top need sorting: the best, and all that may tie with them once rounded.
     rows, items = near_top(keys, max(1, request.top_n), slack=2 * 10.0**-decimals)
@@ -91,6 +94,14 @@ def rounded(values: Vector, decimals: int) -> Vector:
         is_clear = np.abs(scaled % 1 - 0.5) > 4 * np.abs(np.spacing(scaled))
     result[~is_clear] = [round(value, decimals) for value in values[~is_clear].tolist()]
     return result
+
+
+def checked_repeats(given: object, default: bool) -> Repeats:
+    if isinstance(given, str) and given == "only":
+        return "only"
+    if given is None or isinstance(given, (bool, np.bool_)):
+        return default if given is None else bool(given)
+    raise ValueError(f'repeats={given!r} makes no sense: use True or False, or "only".')
 
 
 def ids_of_filter(ids: SomeIds) -> Ids | None:

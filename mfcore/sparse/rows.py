@@ -36,6 +36,15 @@ class SparseRows:
         return cls(starts, columns[order], values[order], shape[1])
 
     @classmethod
+    def added_up(
+        cls, rows: Positions, columns: Positions, values: Vector, shape: tuple[int, int]
+    ) -> Self:
+        """The same, where a cell may be named more than once."""
+        cells, places = np.unique(rows * shape[1] + columns, return_inverse=True)
+        starts = np.searchsorted(cells, shape[1] * np.arange(shape[0] + 1))
+        return cls(starts, cells % shape[1], np.bincount(places, values).astype(float), shape[1])
+
+    @classmethod
     def of_one(cls, columns: ArrayLike, values: ArrayLike, n_columns: int) -> Self:
         """A matrix of one row."""
         filled = np.asarray(columns, dtype=np.intp)
@@ -48,6 +57,10 @@ class SparseRows:
         columns = np.concatenate([part.columns for part in parts])
         values = np.concatenate([part.values for part in parts])
         return cls(starts, columns, values, parts[0].n_columns)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.n_columns
 
     @cached_property
     def counts(self) -> Positions:
@@ -96,6 +109,11 @@ class SparseRows:
         """The same cells, holding other values."""
         return replace(self, values=values)
 
+    def unit_rows(self) -> Self:
+        """Each row scaled to length 1."""
+        lengths = np.sqrt(np.bincount(self.rows, self.values**2, len(self)))
+        return self.with_values(self.values / lengths[self.rows])
+
     def only(self, kept: Mask) -> Self:
         """The same matrix with some of its filled cells emptied."""
         starts = np.append(0, np.cumsum(kept))[self.starts]
@@ -107,6 +125,8 @@ class SparseRows:
         starts = np.append(0, np.cumsum(counts))
         cells = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], counts)
         return replace(self, starts=starts, columns=self.columns[cells], values=self.values[cells])
+
+    __getitem__ = take  # so that X[rows] is as for an array
 
     def sum_of_rows(self, rows: Positions, weights: Vector) -> tuple[Positions, Vector]:
         """Σ weights[n] · (row rows[n]), as the columns that it fills and its values there."""
@@ -132,7 +152,8 @@ class SparseRows:
         if other.shape[1] == 1:
             terms = self.values * other[:, 0].take(self.columns)
             return np.bincount(self.rows, terms, len(self)).astype(float)[:, None]
-        product, other = np.zeros((len(self), other.shape[1])), np.ascontiguousarray(other)
+        other = np.ascontiguousarray(other)
+        product = np.zeros((len(self), other.shape[1]), np.result_type(self.values, other))
         for group in padded_groups(self.rows, self.columns, other.shape[1]):
             padded = np.where(group.entries >= 0, self.values[group.entries], 0)
             product[group.rows] = (padded[:, None] @ other[group.columns])[:, 0]

@@ -30,7 +30,8 @@ MODELS = SGD + _in_mfcore(
 LIST_MODELS = _in_mfcore(
     "ItemKNNRecommender nearest_items ImplicitALSRecommender weighted_als half_step "
     "BPRRecommender update EASERecommender weights WeightsThroughUsers bpr_step bpr_epoch "
-    "plain_similarities quick_step"
+    "plain_similarities quick_step NextItemRecommender epochs_of_softmax "
+    "BuyAgainRecommender ContentPicks HybridPicks"
 )
 
 

@@ -1,5 +1,7 @@
 """One order for each user, which filters keep, whichever way the list is asked for."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -34,6 +36,11 @@ OF_PICKS = {
 }
 MODELS = {name: (make, STARS) for name, make in (OF_STARS | OF_PICKS).items()}
 MODELS |= {f"{name} on a log": (make, LOG) for name, make in OF_PICKS.items()}
+MODELS |= {
+    "content on a log": (OF_STARS["content"], LOG),
+    "hybrid on a log": (OF_STARS["hybrid"], LOG.subset(LOG.items < 34)),
+    "next": (lambda: mfcore.NextItemRecommender(4, 2), replace(LOG, times=LOG.pairs % 7.0)),
+}
 ONLY, EXCLUDE = {*range(0, 40, 2), "unknown"}, ["4", 5, 6, 999]
 ALLOWED = set(range(0, 40, 2)) - {4, 6}
 
@@ -79,6 +86,7 @@ def test_filters_keep_the_order(model):
         assert len(everything) == 40 and ask() == just(set(range(40)) - set(own))
         assert ask(only=ONLY, exclude=EXCLUDE) == just(ALLOWED - set(own))
         assert ask(only=iter(ONLY), exclude=EXCLUDE, repeats=True) == just(ALLOWED)
+        assert ask(repeats="only") == just(own)
         assert ask(candidate_items=ALLOWED) == just(ALLOWED) and ask(only=[]) == []
 
 
@@ -108,7 +116,8 @@ def test_settings_fit_the_same_model_and_leave_nothing_to_choose(model):
     everyone = np.arange(model.ratings.n_users)
     np.testing.assert_array_equal(again.score(everyone), model.score(everyone))
     assert again.recommend_all() == model.recommend_all() and again.settings == model.settings
-    assert {name for name, value in model.settings.items() if value is None} <= {"rating_range"}
+    unused = {"rating_range", "features"} | ({"reg"} if hasattr(model, "room") else set())
+    assert {name for name, value in model.settings.items() if value is None} <= unused
 
 
 @pytest.mark.parametrize("name", list(OF_PICKS)[1:])
@@ -124,7 +133,7 @@ def test_reasons_and_their_remainder_add_up_to_the_score(name):
     # All the shares together are the whole of what is personal in a newcomer's score.
     picks = model.picks_in(LOG.by_user.take(np.array([user])))
     personal = model.plain_scores(picks) - model.plain_scores(picks.only(picks.values < 0))
-    assert model.shares(picks, item).sum() == pytest.approx(personal[0, item])
+    assert model.shares(picks, item).values.sum() == pytest.approx(personal[0, item])
 
 
 class Contrary:

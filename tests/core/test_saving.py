@@ -16,6 +16,8 @@ NAMED = [(("Lan", "Minh", "Hùng")[u], ("A", "007", 3)[i], r) for u, i, r in FRI
 RATINGS = Ratings.from_triples(NAMED)
 FEATURES = {"A": [1, 1999], "007": [1, 2004], 3: [0, 2001], "new": [0, 2020]}
 WIDE_LOG = RATINGS.including(items=["new"]).as_log()
+TIMED_LOG = Ratings.from_columns(*zip(*NAMED, strict=True), times=range(8)).as_log()
+WORDS = mfcore.word_features({"A": "action", "007": "action", 3: "love", "new": "love"})
 
 MODELS = {
     "sgd": lambda: mfcore.MatrixFactorizationRecommender().fit(RATINGS, record=True),
@@ -31,6 +33,10 @@ MODELS = {
     "bpr": lambda: mfcore.BPRRecommender(2).fit(WIDE_LOG),
     "ease": lambda: mfcore.EASERecommender().fit(RATINGS),
     "ease-through-users": lambda: mfcore.EASERecommender().fit(WIDE_LOG),
+    "next-item": lambda: mfcore.NextItemRecommender(2, 2, features=WORDS).fit(TIMED_LOG),
+    "buy-again": lambda: mfcore.BuyAgainRecommender().fit(TIMED_LOG),
+    "content-on-a-log": lambda: mfcore.ContentRecommender(WORDS).fit(TIMED_LOG),
+    "hybrid-on-a-log": lambda: mfcore.HybridRecommender(WORDS).fit(TIMED_LOG),
 }
 
 
@@ -73,7 +79,7 @@ def test_a_stored_file_gives_the_answers_that_it_gave_and_can_be_saved_and_fitte
     for model in load(path), load(tmp_path / "again"):
         for call, values in answers(model).items():
             assert values == pytest.approx(expected[call]), call
-        assert model.recommend("Minh", only=RATINGS.item_ids)[0][0] == "007"
+        assert model.recommend("Minh", only=RATINGS.item_ids, repeats=False)[0][0] == "007"
     for fresh in type(model)(**model.settings), model:
         assert fresh.fit(model.ratings).recommend("Minh")
 
