@@ -21,7 +21,7 @@ class Options:
 
 
 def grade(options: argparse.Namespace) -> None:
-    """Grade notebooks into a marks folder. This runs students' code with your rights."""
+    """Grade notebooks into a marks folder. This runs students' code, behind a guard."""
     from mfcourse.grading.run import grade_class
 
     print(grade_class(Options(**{name: vars(options)[name] for name in Options.__annotations__})))

@@ -22,6 +22,7 @@ from mfcourse.grading.people.who_is_who import WhoIsWho
 from mfcourse.grading.records import HandIn, RosterFile
 from mfcourse.grading.reports.writing import write_reports, write_unfinished
 from mfcourse.grading.running.batch import Rules, mark_all, outline_of
+from mfcourse.grading.running.guard import what_is_in_force
 from mfcourse.grading.running.supervisor import worker_environment
 from mfcourse.problem_sets import ProblemSet, load_sets
 
@@ -64,7 +65,8 @@ def grade_class(options: Options) -> str:
         except KeyboardInterrupt:
             write_unfinished(ledger)
             raise
-        return write_reports(ledger, options.marks)
+        report = write_reports(ledger, options.marks)
+        return f"{report}\n{what_is_in_force()}" if waiting else report
 
 
 def _check_settings(options: Options) -> None:

@@ -11,13 +11,20 @@ import pytest
 from tests.grading.classroom import CHECKED, grade, hand_in, in_ridge, notebook, rows
 
 
-def loop_once(sign):
-    """Code that makes the file `sign` and hangs, unless the file is there."""
-    return f"with open({str(sign)!r}, 'x'):\n    while True: pass"
+@pytest.fixture
+def looping(tmp_path, monkeypatch):
+    """A file that makes `loop_while` hang. A worker's folder is made beside it."""
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    (tmp_path / "looping").touch()
+    return tmp_path / "looping"
+
+
+def loop_while(sign):
+    return f"import os\nwith open('begun', 'x'):\n    while os.path.exists({str(sign)!r}): pass"
 
 
 def wait_for(sign, run):
-    while not sign.exists() and run.poll() is None:
+    while not list(sign.parent.glob("mfcourse-*/begun")) and run.poll() is None:
         time.sleep(0.05)
     return psutil.Process(run.pid).children(recursive=True)
 
@@ -29,11 +36,11 @@ def assert_ended(family):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_stopped_run_can_be_resumed(tmp_path, stop):
-    runs, looping, out = tmp_path / "runs", tmp_path / "looping", tmp_path / "out"
+def test_a_stopped_run_can_be_resumed(tmp_path, stop, looping, capsys):
+    out = tmp_path / "out"
     files = {
-        "a.ipynb": notebook("Lan", "1", after=[f"open({str(runs)!r}, 'a').write('x')"]),
-        "b.ipynb": notebook("Minh", "2", after=[loop_once(looping)]),
+        "a.ipynb": notebook("Lan", "1"),
+        "b.ipynb": notebook("Minh", "2", after=[loop_while(looping)]),
     }
     folder = hand_in(tmp_path / "in", files)
     command = [sys.executable, "-m", "mfcourse", "grade", folder, "--out", out, "--workers", "1"]
@@ -46,9 +53,10 @@ def test_a_stopped_run_can_be_resumed(tmp_path, stop):
     assert_ended(family)
     assert [row["score"] for row in rows(out / "gradebook-unfinished.csv")] == [str(CHECKED)]
 
+    looping.unlink()
     assert [row["score"] for row in grade(folder, out)] == [str(CHECKED)] * 2
     assert not (out / "gradebook-unfinished.csv").exists()
-    assert runs.read_bytes() == b"x"  # the first notebook was not run again
+    assert "1/1" in capsys.readouterr().err  # the first notebook was not run again
 
 
 LINGERERS = """import subprocess, sys, threading, time
@@ -56,15 +64,16 @@ threading.Thread(target=time.sleep, args=[60]).start()
 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])"""
 
 
-def test_a_second_run_is_refused_and_a_killed_one_leaves_nothing_running(tmp_path):
-    looping, out = tmp_path / "looping", tmp_path / "out"
-    folder = hand_in(tmp_path / "in", {"a": notebook(after=[LINGERERS, loop_once(looping)])})
+def test_a_second_run_is_refused_and_a_killed_one_leaves_nothing_running(tmp_path, looping):
+    out = tmp_path / "out"
+    folder = hand_in(tmp_path / "in", {"a": notebook(after=[LINGERERS, loop_while(looping)])})
     with subprocess.Popen([sys.executable, "-m", "mfcourse", "grade", folder, "--out", out]) as run:
         family = wait_for(looping, run)
         with pytest.raises(SystemExit, match="Another run is grading"):
             grade(folder, out)
         run.kill()
     assert_ended(family)
+    looping.unlink()
     assert grade(folder, out)[0]["score"] == str(CHECKED)
 
 

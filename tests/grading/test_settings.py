@@ -14,7 +14,8 @@ from tests.grading.classroom import grade, hand_in, in_ridge, notebook, page_of,
 def test_a_notebook_that_lacked_something_is_run_again_on_request(tmp_path):
     needed, out = tmp_path / "needed", tmp_path / "out"
     folder = hand_in(
-        tmp_path / "in", {"a": notebook("Lan", "", in_ridge(f"open({str(needed)!r})"))}
+        tmp_path / "in",
+        {"a": notebook("Lan", "", in_ridge(f"import os\nos.stat({str(needed)!r})"))},
     )
     assert "FileNotFoundError" in grade(folder, out)[0]["flags"]
     assert grade(None, out, "--time-factor", 2)[0]["score"] == "14"

@@ -56,6 +56,7 @@ def mark(
             result.troubled = True
     if any(statement.reaches_into_checks for statement in run.statements):
         result.flags.append("its code reaches into the checks")
+    result.flags += [f"its code was refused when it tried to {what}" for what in run.refused]
     return result
 
 

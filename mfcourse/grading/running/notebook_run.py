@@ -37,6 +37,7 @@ class NotebookRun:
         lang = language_of(notebook.texts)
         self._start_worker = partial(Worker, list(questions.values()), modules, lang, cancel)
         self._worker: Worker | None = None
+        self._workers: list[Worker] = []
         self._done: list[Statement] = []
         self._unchanged: set[str] = set()  # questions that nothing has touched since their verdict
         self._seconds_left = SECONDS_FOR_SCRATCH_WORK * time_factor
@@ -49,6 +50,11 @@ class NotebookRun:
     @property
     def ran_out_of_time(self) -> bool:
         return self._seconds_left <= 0
+
+    @property
+    def refused(self) -> list[str]:
+        """What its code tried that the guard does not allow."""
+        return list(dict.fromkeys(what for worker in self._workers for what in worker.refused))
 
     def run_all(self) -> None:
         try:
@@ -127,6 +133,7 @@ class NotebookRun:
     def _ready(self) -> Worker:
         while not (self._worker and self._worker.alive):
             self._worker = self._start_worker()
+            self._workers.append(self._worker)
             for statement in self._done:
                 if self._run(self._worker, statement).kind == "stopped":
                     self._done.remove(statement)

@@ -66,6 +66,7 @@ class Worker:
         self, questions: list[Question], modules: dict[str, str], lang: str, cancel: threading.Event
     ) -> None:
         self._cancel, self.alive = cancel, True
+        self.refused: list[str] = []  # what the guard has not let it do
         self._folder = tempfile.TemporaryDirectory(prefix="mfcourse-", ignore_cleanup_errors=True)
         self._connection, theirs = _context.Pipe()
         arguments = theirs, self._folder.name, questions, modules, lang
@@ -89,7 +90,9 @@ class Worker:
                 if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
                     cause = N_("was stopped for using over {gigabytes:g} GB of memory")
                 elif has_replied:
-                    return Reply(*json.loads(self._connection.recv_bytes(_LARGEST_REPLY)))
+                    reply, refused = json.loads(self._connection.recv_bytes(_LARGEST_REPLY))
+                    self.refused = list(map(str, refused))
+                    return Reply(*reply)
                 elif time.monotonic() > deadline:
                     cause = OUT_OF_TIME
         except (EOFError, OSError, ValueError, TypeError, RecursionError, psutil.Error):

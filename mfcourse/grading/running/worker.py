@@ -26,7 +26,10 @@ import mfcourse
 from mfcourse.checking.calling import Reply, call_answer
 from mfcourse.checking.question import Case, Question
 from mfcourse.checking.self_check import Outcome
+from mfcourse.grading.running.guard import Guard
 from mfcourse.language import speaking
+
+_MOST_REFUSALS = 3  # that are reported
 
 
 class _Nothing:
@@ -105,16 +108,17 @@ def serve(
     modules: dict[str, str],
     lang: str,
 ) -> None:
-    """Answer requests (method, arguments, seconds) with JSON until the grader hangs up."""
+    """Answer requests (method, arguments, seconds) with JSON: the reply, and what was refused."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches every process
     if hasattr(os, "setsid"):
         os.setsid()  # a group of its own, so that whatever it starts can be killed with it
-    threading.Thread(target=_end_with_the_grader, daemon=True).start()
     nowhere = _silence()
     notebook, own_pid = _Notebook(questions, lang), os.getpid()
     _furnish(folder, modules, notebook)
+    guard = Guard(Path(folder))
+    threading.Thread(target=_end_with_the_grader, daemon=True).start()
 
-    connection.send_bytes(json.dumps(Reply("value")).encode())
+    connection.send_bytes(json.dumps([Reply("value"), []]).encode())
     while True:
         faulthandler.cancel_dump_traceback_later()
         try:
@@ -124,10 +128,13 @@ def serve(
         # If the grader is killed outright, this ends even a loop that lets no thread run.
         faulthandler.dump_traceback_later(seconds + 2, file=nowhere, exit=True)
         try:
-            reply = json.dumps(getattr(notebook, method)(*arguments))
+            reply = json.dumps(
+                [getattr(notebook, method)(*arguments), guard.refused[:_MOST_REFUSALS]]
+            )
         except BaseException as error:
             kind = type(error).__name__
-            reply = json.dumps(Reply("error", f"{kind}: {str(error)[:300]}", kind))
+            failure = Reply("error", f"{kind}: {str(error)[:300]}", kind)
+            reply = json.dumps([failure, guard.refused[:_MOST_REFUSALS]])
         if os.getpid() != own_pid:  # the student's code has forked
             os._exit(0)
         with suppress(OSError):  # if the grader has gone, `recv` says so
@@ -145,6 +152,7 @@ def _silence() -> int:
 
 def _furnish(folder: str, modules: dict[str, str], notebook: _Notebook) -> None:
     """Make the process look like the student's own kernel."""
+    importlib.import_module("matplotlib.pyplot")  # it keeps a cache, which the guard would refuse
     os.chdir(folder)
     for name, code in modules.items():
         Path(f"{name}.py").write_text(code, encoding="utf-8", newline="")
@@ -172,7 +180,7 @@ def _end() -> NoReturn:
 def kill_family(pid: int) -> None:
     """Kill a worker and all that it started. A bare `except:` would swallow an interrupt."""
     family = []
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):  # a worker may not look at other processes
         family = [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]
     for member in family[:-1]:
         with suppress(psutil.Error):
