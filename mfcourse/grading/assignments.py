@@ -16,7 +16,7 @@ _LATE = re.compile(r" - ([^\d:-]*\d+ [^:-]+?)(?= - |$)")
 
 
 class Assignments:
-    """`worksheets` holds the newest for each assignment; the `unmatched` fit no download."""
+    """`worksheets` holds each assignment's, oldest first; the `unmatched` fit no download."""
 
     def __init__(self, hand_ins: list[HandIn], rosters: list[Roster]) -> None:
         self._files: dict[Download, list[HandIn]] = defaultdict(list)
@@ -26,7 +26,7 @@ class Assignments:
         self._sets: dict[HandIn, Sets] = {}
         for download, files in sorted(self._files.items()):
             self._sets = dict.fromkeys(files, self._main_sets(files, download)) | self._sets
-        self.worksheets: dict[Sets, Roster] = {}
+        self.worksheets: dict[Sets, list[Roster]] = {}
         self.unmatched: list[Roster] = []
         self._lines: dict[HandIn, tuple[Roster, Line]] = {}
         for worksheet in (roster for roster in rosters if roster.system == "Moodle"):
@@ -77,7 +77,7 @@ class Assignments:
         if not main or not (sets := self._main_sets(fitting[main], main)):
             self.unmatched.append(worksheet)
             return
-        self.worksheets[sets] = worksheet
+        self.worksheets.setdefault(sets, []).append(worksheet)
         for download, files in fitting.items():
             if download not in large or self._main_sets(files, download) == sets:
                 self._sets |= dict.fromkeys(files, sets)

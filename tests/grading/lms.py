@@ -140,11 +140,11 @@ def roster_for(system, students, week, late=()):
 def moodle_takes_marks(upload, downloaded):
     """The grades by participant number. Anything that Moodle would refuse or skip fails."""
     (header, *table), (own_header, *own) = from_csv(upload), from_csv(downloaded)
-    assert header == own_header and all(len(row) == len(header) for row in table)
+    assert header == own_header[:-1] and all(len(row) == len(header) for row in table)
     own, grades = {row[0]: row for row in own}, {}
     for row in table:
         before = own[row[0]]
-        assert row[:4] + row[5:] == before[:4] + before[5:]  # the dates and the comment too
+        assert row[:4] + row[5:] == before[:4] + before[5:-1]  # the dates too, but never a comment
         assert re.fullmatch(r"\d+(\.\d\d?)?", row[4])
         assert float(row[4]) <= float(before[5].replace(",", "."))
         grades[re.search(r"\d+$", row[0])[0]] = float(row[4])

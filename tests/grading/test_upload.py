@@ -2,8 +2,11 @@
 
 import pytest
 
+from mfcourse.grading.people.rosters import Roster
+from mfcourse.grading.records import RosterFile
 from tests.grading import lms
 from tests.grading.classroom import (
+    STORED,
     WRONG,
     fill_in,
     grade,
@@ -80,6 +83,74 @@ def test_each_moodle_worksheet_gets_only_its_own_assignments_marks(tmp_path, cap
             upload(tmp_path, f"moodle-set-{week}-marks.csv"), sheets[week]
         )
         assert grades == {student.participant(week): mark}
+
+
+@pytest.mark.parametrize("system", ["moodle", "canvas"])
+@pytest.mark.parametrize("together", [True, False], ids=["in one run", "one after the other"])
+def test_every_section_is_uploaded(tmp_path, system, together):
+    sections = {"a": [LAN, MINH], "b": [NAMESAKE, HUNG, ABSENT]}
+    hand_in(tmp_path, {name: lms.roster_for(system, who, 3)[1] for name, who in sections.items()})
+    for names in ["ab"] if together else ["a", "b"]:
+        students = [s for name in names for s in sections[name] if s != ABSENT]
+        files = {p: c for s in students for p, c in lms.files_for(system, s, 3, WORK[s]).items()}
+        rosters = [part for name in names for part in ("--roster", tmp_path / name)]
+        grade(hand_in(tmp_path, {"in.zip": zipped(files)}) / "in.zip", tmp_path / "out", *rosters)
+    fill_in(tmp_path / "out/instructor-marks.csv", lambda row: {"points": "2"})
+    grade(None, tmp_path / "out", "--roster", tmp_path / "a")  # a fresh copy of one of them
+    marks, everyone = (
+        upload(tmp_path, f"{system}-set-3-marks.csv"),
+        lms.roster_for(system, STUDENTS, 3),
+    )
+    if system == "moodle":
+        numbers = {student.participant(3) for student in WORK}
+        assert lms.moodle_takes_marks(marks, everyone[1]).keys() == numbers
+        feedback = upload(tmp_path, "moodle-set-3-feedback.zip")
+        assert lms.moodle_takes_feedback(feedback, numbers).keys() == numbers
+    else:
+        assert lms.canvas_takes_marks(marks, everyone[1])[1].keys() == {s.canvas_id for s in WORK}
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("moodle-4.4/*.csv")), ids=lambda path: path.stem
+)
+@pytest.mark.parametrize("has_comments", [True, False])
+def test_moodles_own_worksheets_go_back_with_their_dates_and_no_comments(
+    tmp_path, path, has_comments
+):
+    table = lms.from_csv(path.read_bytes())
+    *kept, _ = table[0]
+    worksheet = lms.as_csv([row if has_comments else row[:-1] for row in table])
+    person = Roster(RosterFile(0, "", worksheet)).rows[-1].person
+    folder = f"{person.name or 'Participant'}_{person.accounts['Moodle']}_assignsubmission_file"
+    work = zipped({f"{folder}/a.ipynb": notebook(person.name or "Lan", written="")})
+    hand_in(tmp_path, {"in.zip": work, "roster": worksheet})
+    grade(tmp_path / "in.zip", tmp_path / "out", "--roster", tmp_path / "roster")
+    header, row = lms.from_csv(upload(tmp_path, "moodle-set-3-marks.csv"))
+    assert header == kept and "17" in row and (row[0], row[-1]) == (table[-1][0], table[-1][-2])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Họ và tên,MSSV\nNguyễn Văn An,7",
+        "STT,Mã SV,Họ tên\n1,7,Nguyễn Văn An",
+        "Tên đệm và tên,Họ,Mã số ID\nVăn An,Nguyễn,7",
+        "Họ và tên đệm,Tên,MSSV\nNguyễn Văn,An,7",
+        "Họ lót,Tên,MSSV\nNguyễn Văn,An,7",
+        "Tên,Họ,Tên đệm,MSSV\nAn,Nguyễn,Văn,7",
+    ],
+)
+def test_a_vietnamese_roster_gives_each_name_once_and_whole(text):
+    ((person, _),) = Roster(RosterFile(0, "", text)).rows
+    assert (person.name, person.number) == ("Nguyễn Văn An", "7")
+
+
+def test_a_worksheet_is_known_by_a_short_word_for_participant():
+    text = lms.worksheet(STUDENTS, 3, header=list("甲乙丙丁戊己庚辛壬癸"), prefix="参加者").decode(
+        "utf-8-sig"
+    )
+    person = Roster(RosterFile(0, "", text)).rows[0].person
+    assert (person.name, person.accounts["Moodle"]) == (LAN.name, LAN.participant(3))
 
 
 def test_canvas(tmp_path, capsys):

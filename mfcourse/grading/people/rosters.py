@@ -10,9 +10,17 @@ from mfcourse.grading.people.person import Person
 from mfcourse.grading.records import RosterFile
 from mfcourse.grading.spreadsheets import Line, Table
 
-_NUMBER = r"(student|id|matriculation)?(number|no)|(student|sisuser)?id|mssv|ma(so)?(sv|sinhvien)"
+_NUMBER = (
+    r"(student|id|matriculation)?(number|no)|(student|sisuser)?id|mssv|ma(so)?(sv|sinhvien|id)"
+)
 _FULL_NAME = r"(student|full)?name|student|ho(va)?ten|tendaydu"
-_NAME_PARTS = (r"(first|given)name", r"(last|family|sur)name", r"(hova)?(ho|ten)(dem|lot)?")
+_NAME_PARTS = (
+    r"(first|given)name",
+    r"(last|family|sur)name",
+    r"ho((va)?(ten|chu)?(dem|lot))?",  # a Vietnamese name starts with the family's
+    r"(ten|chu)(dem|lot)",
+    r"ten|tendem(va)?ten",
+)
 _EMAIL = r"(student)?email(address)?|(diachi)?(email|thudientu)"
 _LOGIN = r"username|login|sisloginid|tendangnhap"
 _HEADING = "|".join([_NUMBER, _FULL_NAME, *_NAME_PARTS, _EMAIL, _LOGIN])
@@ -64,7 +72,11 @@ class Roster:
         table = self.table
         is_wide = len(table.header) >= 8 and 0 not in table.columns(f"(?!id$)({_HEADING})")
         for column in table.columns("identifier") or [0] * is_wide:
-            fits = [line for line in table.lines if re.fullmatch(r"\D{4,}\d+", line[column])]
+            fits = [
+                line
+                for line in table.lines
+                if re.fullmatch(r"(\D{4,}|[^\x00-\x7f]\D*)\d+", line[column])
+            ]
             if 2 * len(fits) > len(table.lines):
                 return column
         return None
@@ -115,3 +127,18 @@ class Roster:
         is_half = len(self._names) > 1 and person.name == line[0]
         is_label = is_half and self._accounts["email"] is not None
         return not (person.number or person.accounts or (simplify(person.name) and not is_label))
+
+
+def newest_rows(exports: list[Roster]) -> dict[Roster, list[Listed]]:
+    """Each student's row on the newest of these exports, which come from one system, oldest first.
+
+    An export stays beside those of other sections. It goes once a later one has most of its class.
+    """
+    found: dict[Roster, list[Listed]] = {}
+    later: set[str] = set()
+    for export in reversed(exports):
+        rows = [row for row in export.rows if row.person.accounts[export.system] not in later]
+        if 2 * len(rows) >= len(export.rows):
+            found[export] = rows
+            later |= {row.person.accounts[export.system] for row in rows}
+    return found

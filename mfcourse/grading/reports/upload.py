@@ -4,18 +4,30 @@ import io
 import re
 import zipfile
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 from mfcore.data.names import simplify
 from mfcourse.grading.assignments import Sets
 from mfcourse.grading.gradebook import Entry, Gradebook
 from mfcourse.grading.people.person import Person
-from mfcourse.grading.people.rosters import Roster
+from mfcourse.grading.people.rosters import Listed, Roster, newest_rows
 from mfcourse.grading.records import HandIn
 from mfcourse.grading.reports import pages
 from mfcourse.grading.spreadsheets import Table, as_number, to_csv
 
 _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # a heading in Canvas's export
 _AWAITED = "with answers still to mark"
+
+
+@dataclass
+class _Sheet:
+    """One file of marks. Sections that have the same headings share it."""
+
+    stem: str
+    into: str  # the assignment, in words
+    top: list[list[str]]
+    rows: list[list[str]] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
 
 
 class Uploads:
@@ -25,6 +37,7 @@ class Uploads:
         self._book = book
         self.files: dict[str, str | bytes] = {}
         self.notes: list[str] = []
+        self._sheets: list[_Sheet] = []
         # For each assignment, the latest file from each student's own account.
         self._sent: dict[tuple[str, Sets], dict[Person, HandIn]] = defaultdict(dict)
         settled = [(e, e.hand_in) for e in book.entries if e.hand_in and e.is_from_own_account]
@@ -41,16 +54,18 @@ class Uploads:
                 self._moodle_feedback(sets, {})
             elif system == "Canvas":
                 self._canvas_feedback(sets)
-        for sets, worksheet in sorted(book.assignments.worksheets.items()):
-            self._fill_worksheet(sets, worksheet)
+        for sets, worksheets in sorted(book.assignments.worksheets.items()):
+            self._fill_worksheets(sets, newest_rows(worksheets))
         for sheet in book.assignments.unmatched:
             if sheet.run == book.register.rosters[-1].run:
                 self.notes.append(f"{sheet.name} is the worksheet of no download graded here.")
         exports = [roster for roster in book.register.rosters if roster.system == "Canvas"]
         if exports:
-            self._fill_export(exports[-1], columns)
+            for export, rows in newest_rows(exports).items():
+                self._fill_export(export, rows, columns)
         elif any(system == "Canvas" for system, _ in self._sent):
             self.notes.append("For marks to upload to Canvas, pass its gradebook as --roster.")
+        self._write_sheets()
 
     def _entries(self, person: Person | None, sets: Sets) -> list[Entry]:
         groups = (self._book.files.get((person, number), []) if person else [] for number in sets)
@@ -68,42 +83,61 @@ class Uploads:
         scaled = score * maximum / sum(self._book.sets[number].points for number in sets)
         return f"{min(round(scaled, 2), maximum):g}"
 
-    def _add_marks(self, name: str, into: str, rows: list[list[str]], tally: Counter[str]) -> None:
-        n_marks = tally.pop("", 0)
-        left_out = ", ".join(f"{count} {why}" for why, count in sorted(tally.items()))
-        if n_marks:
-            self.files[name] = to_csv(rows)
-        note = f"{name} has {n_marks} marks for {into}." if n_marks else f"No marks yet for {into}."
-        self.notes.append(f"{note} Left out: {left_out}." if left_out else note)
+    def _sheet(self, stem: str, into: str, top: list[list[str]]) -> _Sheet:
+        for sheet in self._sheets:
+            if (sheet.stem, sheet.into, sheet.top) == (stem, into, top):
+                return sheet
+        self._sheets.append(_Sheet(stem, into, top))
+        return self._sheets[-1]
 
-    def _fill_worksheet(self, sets: Sets, worksheet: Roster) -> None:
-        table, book = worksheet.table, self._book
+    def _write_sheets(self) -> None:
+        n_named = Counter[str]()
+        for sheet in self._sheets:
+            note = f"No marks yet for {sheet.into}."
+            n_named[sheet.stem] += 1
+            if sheet.rows:
+                ending = f"-{n}" if (n := n_named[sheet.stem]) > 1 else ""
+                name = f"{sheet.stem}-marks{ending}.csv"
+                self.files[name] = to_csv(sheet.top + sheet.rows)
+                note = f"{name} has {len(sheet.rows)} marks for {sheet.into}."
+            left_out = ", ".join(f"{count} {why}" for why, count in sorted(sheet.left_out.items()))
+            self.notes.append(f"{note} Left out: {left_out}." if left_out else note)
+
+    def _fill_worksheets(self, sets: Sets, worksheets: dict[Roster, list[Listed]]) -> None:
+        book = self._book
         # A row that the rosters cannot place belongs to whoever sent the files with its number.
         people = {
             book.assignments.worksheet_line(h): p for p, h in self._sent["Moodle", sets].items()
         }
-        owners = {
-            row.line: book.register.on_line.get(row.line) or people.get(row.line)
-            for row in worksheet.rows
-        }
-        numbers = {owners[row.line]: row.person.accounts["Moodle"] for row in worksheet.rows}
+        numbers: dict[Person | None, str] = {}
+        for worksheet, rows in worksheets.items():
+            owned = [(book.register.on_line.get(r.line) or people.get(r.line), r) for r in rows]
+            numbers |= {person: row.person.accounts["Moodle"] for person, row in owned}
+            self._fill_worksheet(sets, worksheet, owned)
         self._moodle_feedback(sets, numbers)
+
+    def _fill_worksheet(
+        self, sets: Sets, worksheet: Roster, rows: list[tuple[Person | None, Listed]]
+    ) -> None:
+        table = worksheet.table
         if (maximum := _maximum_column(worksheet)) is None:
             self.notes.append(
                 f"{worksheet.name} has no maximum grade: a scale cannot be filled in."
             )
             return
         grade = next(iter(table.columns("grade")), maximum - 1)
-        rows, tally = [table.header], Counter[str]()
-        for line, person in owners.items():
-            is_locked = line[table.column("gradecanbechanged")] == "No"
-            obstacle = self._obstacle(person, sets) or ("locked in Moodle" if is_locked else "")
-            tally[obstacle] += 1
-            if not obstacle:
-                rows.append(cells := list(line.cells))
-                cells[grade] = self._grade(person, sets, as_number(line[maximum]) or 0)
+        width = _width_without_comments(worksheet)
         into = f"set {_listed(sets)}, out of {worksheet.rows[0].line[maximum]}"
-        self._add_marks(f"{_stem('moodle', sets)}-marks.csv", into, rows, tally)
+        sheet = self._sheet(_stem("moodle", sets), into, [table.header[:width]])
+        for person, (_, line) in rows:
+            is_locked = line[table.column("gradecanbechanged")] == "No"
+            if obstacle := self._obstacle(person, sets) or (
+                "locked in Moodle" if is_locked else ""
+            ):
+                sheet.left_out[obstacle] += 1
+            else:
+                sheet.rows.append(cells := list(line.cells[:width]))
+                cells[grade] = self._grade(person, sets, as_number(line[maximum]) or 0)
 
     def _moodle_feedback(self, sets: Sets, numbers: dict[Person | None, str]) -> None:
         """`numbers` are the participant numbers in the worksheet, if there is one."""
@@ -120,7 +154,7 @@ class Uploads:
         if files:
             self.files[f"{_stem('moodle', sets)}-feedback.zip"] = _zipped(files)
 
-    def _fill_export(self, export: Roster, titles: dict[str, str]) -> None:
+    def _fill_export(self, export: Roster, rows: list[Listed], titles: dict[str, str]) -> None:
         """One file for each column, so that an old export cannot undo marks in the others."""
         table, columns = export.table, defaultdict(list)
         for number in self._book.sets_in_use:
@@ -142,18 +176,15 @@ class Uploads:
             if not maximum:
                 self.notes.append(f"{export.name} gives no Points Possible for {heading}.")
                 continue
-            rows = [
-                [*cells[:leading], cells[column]] for cells in (table.header, possible[0].cells)
-            ]
-            tally = Counter[str]()
-            for line in (row.line for row in export.rows):
+            top = [[*cells[:leading], cells[column]] for cells in (table.header, possible[0].cells)]
+            sheet = self._sheet(_stem("canvas", sets), f"{heading}, out of {maximum:g}", top)
+            for _, line in rows:
                 person = self._book.register.on_line.get(line)
                 is_excused = line[column].upper() in ("EX", "N/A")
-                tally[obstacle := "excused" if is_excused else self._obstacle(person, sets)] += 1
-                if not obstacle:
-                    rows.append([*line.cells[:leading], self._grade(person, sets, maximum)])
-            into = f"{heading}, out of {maximum:g}"
-            self._add_marks(f"{_stem('canvas', sets)}-marks.csv", into, rows, tally)
+                if obstacle := "excused" if is_excused else self._obstacle(person, sets):
+                    sheet.left_out[obstacle] += 1
+                else:
+                    sheet.rows.append([*line.cells[:leading], self._grade(person, sets, maximum)])
 
     def _canvas_feedback(self, sets: Sets) -> None:
         """Canvas shows a file under the name of the student's own, so it must be of that kind."""
@@ -179,6 +210,17 @@ def _maximum_column(worksheet: Roster) -> int | None:
     candidates = range(3, len(table.header))
     known = table.columns("maximumgrade") if table.columns("grade") else candidates
     return next(filter(is_constant, reversed(known)), None)
+
+
+def _width_without_comments(worksheet: Roster) -> int:
+    """Moodle would put even an unchanged comment in the place of a newer one, or strip its links.
+
+    In any language, the comments come last, after the date of the grade, which is "-" if unset.
+    """
+    width = len(worksheet.table.header)
+    last = [row.line[width - 1] for row in worksheet.rows]
+    are_dates = all(re.fullmatch(r"-|[^<]*\d{4}[^<]*\d:\d\d[^<]*", cell) for cell in last)
+    return width if are_dates and not worksheet.table.columns("feedbackcomments") else width - 1
 
 
 def _canvas_columns(table: Table, number: int, given: str | None, title: str) -> list[int]:
