@@ -5,7 +5,7 @@ With F the features of the items that anyone has picked, and x a user's row of p
     taste = (FᵀF + λI)⁻¹ Fᵀ x          an item's score = taste·f
 
 One inverse serves all the users, and a new item needs only its f. As in the lesson, the model adds
-a shared taste: that of someone who spreads as many picks over the items as everyone does.
+a shared taste: to x it adds (the user's number of picks) × (each item's share of all picks).
 """
 
 import numpy as np

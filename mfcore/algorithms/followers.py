@@ -28,12 +28,13 @@ def plain_followers(histories: list[list[int]], n_items: int) -> Matrix:
 def followers(X: SparseRows) -> SparseRows:
     """The same, with only the filled cells. X is as in `data/baskets.py`.
 
-    A basket's items share its middle place. So they do not follow each other, and large
-    baskets are too far apart to count.
+    A basket's items share its middle place: in A, [B, C], D the places are 0, 1.5, 1.5 and 3.
+    So they do not follow each other, and large baskets are too far apart to count.
     """
     places, n_items = Baskets(X).places, X.n_columns
     before, after, weights = [], [], []
     for shift in range(1, 2 * _REACH):  # two baskets whose middles are 5 apart span up to 10 picks
+        # Every pick, beside the one that stands `shift` further on.
         g = places[shift:] - places[:-shift]
         near = np.flatnonzero((X.rows[shift:] == X.rows[:-shift]) & (g > 0) & (g <= _REACH))
         i, j = X.columns[near], X.columns[near + shift]

@@ -28,12 +28,14 @@ def plain_counts(baskets: list[list[int]], n_items: int, fade: float) -> Vector:
 
 def faded_counts(X: SparseRows, fade: float) -> SparseRows:
     """The same for all the customers. X is as in `data/baskets.py`."""
-    terms = fade**X.values / Baskets(X).sizes ** _POWER_OF_SIZE
+    ages = X.values
+    terms = fade**ages / Baskets(X).sizes ** _POWER_OF_SIZE
     return SparseRows.added_up(X.rows, X.columns, terms, X.shape)
 
 
 def habits(X: SparseRows) -> Vector:
     """For each item: 1 if it is bought again as the usual purchase is, and 2 if twice as often."""
+    # Each customer's first purchase of an item. Its age is how many chances they have had since.
     _, first = np.unique(X.rows * X.n_columns + X.columns, return_index=True)
     counts = np.bincount(X.columns, minlength=X.n_columns)
     again = counts - np.bincount(X.columns[first], minlength=X.n_columns)

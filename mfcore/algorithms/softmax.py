@@ -27,7 +27,10 @@ _RIVALS_PER_BATCH = 256  # beside the batch's own picks; four times as many gain
 def plain_gradients(
     V: Matrix, Q: Matrix, b: Vector, history: Positions, w: Vector, following: int
 ) -> tuple[Matrix, Matrix, Vector]:
-    """Which way to move V, Q and b, for one `history` with the weights w, and what followed it."""
+    """Which way to move V, Q and b, for one `history` with the weights w, and what followed it.
+
+    A step adds lr × these, less lr × reg × the vectors, as in lesson 7.
+    """
     p = w @ V[history]
     scores = Q @ p + b
     chances = np.exp(scores - scores.max()) / np.exp(scores - scores.max()).sum()
@@ -58,7 +61,8 @@ def epochs_of_softmax(
 
     It differs from the plain form in four ways:
 
-    - A few hundred picks make one step, and Adagrad shortens the steps of much-used rows.
+    - A few hundred picks make one step, and each row's steps shrink as its gradients add up
+      (Adagrad), so a rare item learns quickly and a famous one settles.
     - The sum in the softmax has only some rivals: the batch's own picks, and a random sample.
       Taking ln(its chance of being a rival) from each score corrects for that.
     - A `dropout` share of each history, and of each p, is hidden, so that none is learned by heart.
@@ -68,11 +72,13 @@ def epochs_of_softmax(
     counts = np.bincount(X.columns, minlength=X.n_columns)
     draws = np.sqrt(1 + counts) / np.sqrt(1 + counts).sum()  # famous items are the harder rivals
     n_batches = max(_FEWEST_BATCHES, len(X.columns) // _PICKS_PER_BATCH)
+    # An item turns up n times in a batch in the mean, and so at least once with the chance 1 − e⁻ⁿ.
     chance_of_rival = -np.expm1(-(counts / n_batches + _RIVALS_PER_BATCH * draws))
     baskets, up_to = Baskets(X), np.cumsum(draws)[:-1]
     after_another = 1 + np.flatnonzero(np.diff(baskets.users) == 0)
     for _ in range(epochs):
         for batch in np.array_split(rng.permutation(after_another), n_batches):
+            # Each basket of the batch, and the history before it, is one example.
             gaps = baskets.gaps_before(baskets.items.starts[batch], baskets.users[batch], window)
             histories = weights_of(gaps.only(rng.random(len(gaps.values)) >= dropout), fade)
             following = baskets.items.take(batch).unit_rows()  # a basket of n weighs √n

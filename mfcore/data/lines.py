@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
@@ -89,16 +90,35 @@ def current_source(data: Ratings) -> Source | None:
 
 
 def lines_that_stand(data: Ratings) -> Ratings:
-    """Each purchase of a pair that was not cancelled, or each latest rating, in the same tables."""
+    """Each purchase that was not sent back, or each latest rating, in the same tables."""
     source = current_source(data)
     return _purchases(data, source)[0] if source and data.is_log else data
 
 
 def _purchases(log: Ratings, source: Source) -> tuple[Ratings, Positions]:
     """A copy of its pair's row for each purchase, with the purchase's own time; and those rows."""
-    is_purchase = (source.rows >= 0) & (source.lines.values > 0)
+    is_purchase = (source.rows >= 0) & (_kept_amounts(source.lines) > 0)
     rows, times = source.rows[is_purchase], source.lines.subset(is_purchase).times
     return replace(replace(log, source=None).subset(rows), times=times), rows
+
+
+def _kept_amounts(lines: Ratings) -> Vector:
+    """What is left of each purchase, once each return has cancelled the latest ones before it."""
+    kept, pairs = lines.values.copy(), lines.pairs
+    if lines.times is not None and (kept < 0).any():
+        touched = np.flatnonzero(np.isin(pairs, pairs[kept < 0]))
+        earlier: dict[int, list[int]] = defaultdict(list)
+        for n in touched[np.lexsort((-kept[touched], lines.times[touched]))].tolist():
+            purchases = earlier[pairs[n]]
+            while kept[n] < 0 and purchases:
+                last = purchases.pop()
+                kept[n], kept[last] = kept[n] + kept[last], max(0, kept[n] + kept[last])
+                if kept[last] > 0:
+                    purchases.append(last)
+                    kept[n] = 0
+            if kept[n] > 0:
+                purchases.append(n)
+    return kept
 
 
 def _latest_lines(pairs: Positions, times: Vector | None, counts: Mask) -> Positions:

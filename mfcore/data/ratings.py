@@ -29,7 +29,8 @@ class Ratings:
 
     Three counts say what was set aside: `replaced` ratings gave way to a later one of
     the same pair, `skipped` lines lacked something, and `cancelled` pairs of a log
-    came to nothing. `events` still has the lines behind the first and the last.
+    came to nothing. `events` still has the lines behind the first and the last, and takes
+    them from `source`. A `doubt` says why numbers that came with no scale may be no ratings.
     """
 
     users: Positions
@@ -44,7 +45,7 @@ class Ratings:
     cancelled: int = 0
     is_log: bool = False
     source: Source | None = None
-    doubt: Doubt | None = None  # about numbers that came with no scale
+    doubt: Doubt | None = None
 
     @classmethod
     def from_columns(

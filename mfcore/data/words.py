@@ -62,7 +62,9 @@ def _words_of(text: object) -> list[str]:
         return [_one_spelling(str(name).strip()) for name in text if not is_blank(name)]
     if is_blank(text):
         return []
-    words = list(map(_one_spelling, re.findall(r"\w+", unicodedata.normalize("NFKC", str(text)))))
+    # Letters, their marks and digits. A pattern's \w would cut a Hindi word at each vowel.
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in str(text))
+    words = list(map(_one_spelling, unicodedata.normalize("NFKC", spaced).split()))
     return words + [f"{first} {second}" for first, second in pairwise(words)]
 
 

@@ -18,12 +18,14 @@ class Comparison(list[dict[str, Any]]):
 
     Each has the "model"'s name, its mean under the name of the measure, its mean "difference"
     from the model that it is set `against`, the "margin" of two standard errors, and whether
-    that makes it a "tie". All are over the same `n_users`.
+    that makes it a "tie". All are over the same `n_users`. If one model offers repeats, all are
+    judged `with_repeats`.
     """
 
     against: str
     metric: str
     n_users: int
+    with_repeats: bool
 
     def __repr__(self) -> str:
         width = max(len(str(row["model"])) for row in self)
@@ -33,7 +35,7 @@ class Comparison(list[dict[str, Any]]):
             if row["model"] != self.against:
                 line += f"  {row['difference']:+.3f} ± {row['margin']:.3f}" + " ≈" * row["tie"]
             lines.append(line)
-        return "\n".join(lines)
+        return "\n".join(lines + ["(with repeats, for all)"] * self.with_repeats)
 
 
 def compare(
@@ -77,6 +79,7 @@ def compare(
     table.against = (
         max(scores, key=lambda name: scores[name].mean()) if against is None else against
     )
+    table.with_repeats = options.get("repeats") is True
     table.metric, table.n_users = metric, len(scores[table.against])
     for name, own in scores.items():
         differences = own - scores[table.against]

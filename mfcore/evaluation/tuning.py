@@ -46,8 +46,9 @@ def tune(
     A list, tuple or range holds the values to try; anything else is used as it is.
 
     Each model is scored on a part of `train` that it has not seen. Let `split` cut that part as
-    your test set was cut, as in `split=split_by_user`; by default it is a random fifth. Or give
-    the `validation` data yourself. The best is then fitted on all the data that you gave.
+    your test set was cut, as in `split=split_by_user`; by default it is a random fifth, or
+    each user's last basket for a model that needs times. Or give the
+    `validation` data yourself. The best is then fitted on all the data that you gave.
 
     `metric` is "rmse", "mae", "ndcg", "precision" or "recall": by default the first for a
     model that predicts ratings, and "ndcg" for lists. `top_n`, `only`, `exclude` and `repeats` go
@@ -62,8 +63,9 @@ def tune(
     tries = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
     first, *_ = [make_model(**choices | tried) for tried in tries]  # a bad setting stops us now
     metric = _checked_metric(metric, first, data)
+    usual_split = splits.split_by_user if getattr(first, "needs_order", False) else splits.split
     if validation is None:
-        fitted_on, held_out = _two_parts(splits.split if split is None else split, data)
+        fitted_on, held_out = _two_parts(usual_split if split is None else split, data)
     elif split is None:
         fitted_on, held_out = data, as_test(validation)
         data = _together(fitted_on, held_out)

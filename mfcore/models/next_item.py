@@ -18,7 +18,8 @@ from mfcore.sparse import SparseRows
 class NextItemRecommender(OrderedRecommender):
     """Scores w @ (V Qᵀ + follower_weight · C) + b, for data with times.
 
-    w weighs the user's last `window` picks: the one g places back as 1 / g^`fade`. V, Q and b are
+    w weighs the user's last `window` picks: the one g places back as 1/g to the power `fade`.
+    V, Q and b are
     fitted so that a softmax of the scores predicts each next basket, with a `dropout` share of
     the history hidden. `n_models` such fits, from different starts, are averaged. C counts what
     followed what, and `follower_weight` says how much that adds.

@@ -1,6 +1,5 @@
 """What the models of time share: a history is a user's picks in order, basket by basket."""
 
-from collections.abc import Set
 from functools import cached_property
 from typing import Any
 
@@ -38,7 +37,9 @@ class OrderedRecommender(ListRecommender):
             items, moments = given.columns, np.arange(len(given.columns), dtype=float)
             is_pick = self.values_of_picks(given.values) > 0
         else:
-            steps = [picks] if is_one_id(picks) or isinstance(picks, Set) else picks
+            steps = [picks] if is_one_id(picks) or isinstance(picks, (set, frozenset)) else [*picks]
+            if any(isinstance(step, tuple) for step in steps):
+                raise ValueError("Is a tuple a basket, or (item, rating)? Use a list, or a dict.")
             baskets = [known.item_ids.positions(as_ids(step)) for step in steps]
             items = np.concatenate([np.zeros(0, np.intp), *baskets])
             moments = np.repeat(np.arange(len(baskets), dtype=float), list(map(len, baskets)))

@@ -13,8 +13,10 @@ from mfcore.sparse import SparseRows
 _TOP_N = 10
 _POWER_OF_MATCH = 0.25  # with 1, the same places cost up to half as much NDCG again
 _LEAST_KEY, _LEAST_MATCH = 1e-6, 0.01  # for users with under ten items of either kind
-# The factor comes out near 1. Far above it, the lists would fill with items that hardly match.
-_FACTORS, _ROUNDS = (0.5, 1.25), 4
+# The factor comes out near 1, unless new items must pass the top of the list too. Far above that,
+# the lists would fill with items that hardly match.
+_LEAST_FACTOR, _MOST_FACTOR, _MORE_FOR_ALL_THE_PLACES = 0.5, 1.25, 10
+_ROUNDS = 4
 
 
 def bonuses(keys: Matrix, matches: Matrix, histories: SparseRows) -> Matrix:
@@ -31,11 +33,12 @@ def factor_for_share(
 ) -> float:
     """The factor at which new items take this `share` of these users' top ten."""
     new, factor = _best(bonus * is_new, histories), 1.0
+    most = _MOST_FACTOR + _MORE_FOR_ALL_THE_PLACES * share
     for _ in range(_ROUNDS):  # the other items' bonuses grow with the factor too, but less
         others = _best((keys + factor * bonus) * ~is_new, histories)
         # A user's best new item gets in by passing their tenth, the second best their ninth, …
         needed = np.divide(others[:, ::-1], new, out=np.full(new.shape, np.inf), where=new > 0)
-        factor = float(np.clip(np.quantile(needed, share, method="higher"), *_FACTORS))
+        factor = float(np.clip(np.quantile(needed, share, method="higher"), _LEAST_FACTOR, most))
     return factor
 
 

@@ -48,6 +48,17 @@ def test_vietnamese_keeps_its_accents_however_they_were_typed():
     assert {"hòa bình", "quý"} < set(features.words)
 
 
+def test_a_word_keeps_its_vowel_marks():
+    assert word_features({1: "हिन्दी भाषा", 2: "हिन्दी!"}).words == ["हिन्दी"]
+
+
+@pytest.mark.parametrize("n_items", [100, 600])
+def test_a_catalogue_that_is_mostly_new_gets_its_share_too(n_items):
+    features = word_features({item: [item % 12] for item in range(n_items)})
+    offered = HybridRecommender(features).fit(shop_log(200, 60)).recommend_table()["item"]
+    assert np.mean(np.array(offered) >= 60) > (1 - 60 / n_items) / 2
+
+
 def test_a_category_is_one_word():
     features = word_features({1: ["Film-Noir", "Sci Fi"], 2: ("sci fi",), 3: {"Film-Noir", np.nan}})
     assert features.words == ["film-noir", "sci fi"]

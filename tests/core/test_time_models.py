@@ -115,7 +115,7 @@ def test_a_newcomers_list_follows_the_order_of_their_picks(ring, monkeypatch, fo
 
 
 def test_the_items_of_a_basket_have_no_order(ring):
-    lists = [ring.fold_in(picks).recommend(9) for picks in ([[5, 20]], [(20, 5)], {5, 20})]
+    lists = [ring.fold_in(picks).recommend(9) for picks in ([[5, 20]], [[20, 5]], {5, 20})]
     assert lists[0] == lists[1] == lists[2] and {*dict(lists[0][:2])} == {6, 21}
 
 
@@ -184,6 +184,23 @@ def test_what_is_bought_again_beats_a_one_off_and_a_return_is_no_purchase():
     assert "milk" not in dict(model.fit(log.extended(sent_back)).recommend(0, repeats="only"))
 
 
+def test_a_return_cancels_the_purchase_that_it_follows():
+    items, amounts = ["jam", "tea", "jam", "jam", "tea", "tea"], [1, 2, 2, -2, 3, -2]
+    log = Ratings.from_columns([0] * 6, items, amounts, range(6)).as_log()
+    model = BuyAgainRecommender().fit(log)
+    assert model.recommend(0) == model.fold_in(["jam", "tea", "tea"]).recommend()
+    assert model.counts.tolist() == [1, 2]
+
+
+def test_tune_holds_out_the_last_basket_of_a_model_that_needs_times():
+    log = mfcore.read_interactions(till())
+    tables = [
+        mfcore.tune(BuyAgainRecommender, log, fade=[0.5, 1], **o)[1]
+        for o in ({}, {"split": split_by_user})
+    ]
+    assert tables[0] == tables[1]
+
+
 def test_buying_again_by_its_formula():
     model = BuyAgainRecommender(pick_model=mfcore.EASERecommender(5)).fit(RING)
     D = plain_counts([[3], [4, 9], [3]], 30, 0.95)
@@ -200,6 +217,7 @@ def test_repeats_and_discoveries_are_judged_apart():
     assert n_liked[0] == n_liked[1] + n_liked[2] and old.ndcg > new.ndcg > 0
     ease = mfcore.EASERecommender().fit(past)
     table = mfcore.compare({"again": model, "EASE": ease}, future)
+    assert "with repeats" in str(table)
     assert table[1]["ndcg"] == pytest.approx(evaluate_lists(ease, future, repeats=True).ndcg)
 
 
@@ -207,6 +225,8 @@ def test_repeats_and_discoveries_are_judged_apart():
 def test_refusals(Model):
     with pytest.raises(ValueError, match=r"needs the order of the picks.*time="):
         Model().fit(replace(RING, times=None))
+    with pytest.raises(ValueError, match="Is a tuple a basket"):
+        BuyAgainRecommender().fit(RING).fold_in([(7, 5)])
     with pytest.raises(ValueError, match="needs no times"):
         mfcore.ALSRecommender(pick_model=Model())
     with pytest.raises(ValueError, match="nothing comes next"):
