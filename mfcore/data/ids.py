@@ -197,6 +197,8 @@ def as_ids(value: Any) -> Ids:
     types = set(map(type, ids))
     if {bool, np.bool_} & types:
         raise ValueError("True and False are not ids. Give a flat list of ids, not a mask.")
+    if {list, set, dict, np.ndarray} & types:
+        raise ValueError("One of these ids is itself a collection. Give a flat list of ids.")
     if any(issubclass(kind, _FLOATS) for kind in types):  # a dict would take 1e17 for 10**17
         for id_ in {id_ for id_ in ids if isinstance(id_, _FLOATS)}:
             refuse_rounded(id_)

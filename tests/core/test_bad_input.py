@@ -38,6 +38,8 @@ REFUSALS = [
     (lambda: fitted().predict(np.array([0, 0]), np.array([0, 99])), "no item 99"),
     (lambda: fitted().predict([0], [0, 1]), "do not pair up"),
     (lambda: fitted().predict(0, np.array([True, False])), "flat list of ids"),
+    (lambda: fitted().recommend(0, exclude=[{1}]), "flat list of ids"),
+    (lambda: mfcore.EASERecommender().fit(FRIENDS, 3, 3).fold_in([0, [1]]), "flat list of ids"),
     (lambda: fitted().recommend(3), "no user 3"),
     (lambda: fitted().recommend(0, top_n=-1), "top_n=-1 .* 0 or more"),
     (lambda: fitted().recommend(0, 3, [7]), "no item 7"),
