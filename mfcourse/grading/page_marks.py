@@ -7,7 +7,7 @@ from mfcourse.errors import CourseError
 from mfcourse.grading.ledger import Ledger
 from mfcourse.grading.own_marks import OwnMark, OwnMarks
 
-_PATTERN = "page-marks*.json"
+_PATTERN = "*page-marks*.json"  # a marker adds their name, and a browser a number
 
 
 def take_page_marks(places: list[Path], ledger: Ledger, own_marks: OwnMarks) -> list[OwnMark]:

@@ -36,7 +36,7 @@ def save_and_take(page, out):
     downloads = out.parent / "Downloads"
     with page.expect_download() as download:
         page.keyboard.press("Control+s")
-    download.value.save_as(downloads / f"page-marks ({len(list(downloads.glob('*')))}).json")
+    download.value.save_as(downloads / f"Lan-page-marks ({len(list(downloads.glob('*')))}).json")
     return [(row["score"], row["to_mark"]) for row in grade(None, out, "--marks", downloads)]
 
 
