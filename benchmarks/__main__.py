@@ -12,9 +12,10 @@ SECTIONS = {
     **dict.fromkeys(["lessons", "demos", "checks", "grade"], "classroom"),
     **dict.fromkeys(["loop", "sgd", "floor", "accuracy", "als", "bayes"], "fitting"),
     **dict.fromkeys(["published", "scaling"], "fitting"),
-    **dict.fromkeys(["predict", "rest"], "serving"),
+    **dict.fromkeys(["predict", "rest", "cutting"], "serving"),
     **dict.fromkeys(["events", "next_item", "again", "new_items"], "time_and_text"),
-    **dict.fromkeys(["growth", "genres", "weighted", "race", "lists"], "lists"),
+    **dict.fromkeys(["genres", "judging", "top_ten", "weighted", "defaults"], "lists"),
+    **dict.fromkeys(["lists", "future"], "lists"),
 }
 
 

@@ -1,6 +1,5 @@
 """Lists: how good and how quick, against the `implicit` library."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,8 +11,9 @@ from implicit.cpu.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
+import mfcore
 from benchmarks.inputs import OWN_LOGS, THREADS, generate, shipped
-from benchmarks.measure import Cost, compare, measure, report, sum_up
+from benchmarks.measure import Cost, compare, measure, sum_up
 from mfcore import (
     ALSRecommender,
     BPRRecommender,
@@ -25,11 +25,26 @@ from mfcore import (
     evaluate_lists,
     read_interactions,
     split,
+    split_by_time,
+    split_by_user,
+    tune,
 )
+from mfcore.arrays import single
+from mfcore.models.ease import LARGEST_SIDE
 from mfcore.worlds import shop_log
 from mfcourse import load_movielens
 
 LIST_MODELS = (ItemKNNRecommender, ImplicitALSRecommender, BPRRecommender, EASERecommender)
+PEERS = {
+    "ALS": partial(AlternatingLeastSquares, random_state=0),
+    "BPR": partial(implicit.bpr.BayesianPersonalizedRanking, random_state=0),
+    "neighbours": implicit.nearest_neighbours.CosineRecommender,
+}
+
+
+def _matrix(data: Ratings) -> csr_matrix:
+    cells = data.users, data.items
+    return csr_matrix((np.ones(len(data)), cells), (data.n_users, data.n_items))
 
 
 class Peer:
@@ -39,8 +54,7 @@ class Peer:
         self._make = make
 
     def fit(self, train: Ratings) -> "Peer":
-        self._train, cells = train, (train.users, train.items)
-        self._X = csr_matrix((np.ones(len(train)), cells), (train.n_users, train.n_items))
+        self._train, self._X = train, _matrix(train)
         with threadpool_limits(1, "blas"):  # as its makers advise; it has threads of its own
             self._model = self._make()
             self._model.fit(self._X, show_progress=False)
@@ -52,26 +66,29 @@ class Peer:
         return [self._train.item_ids[i] for i in items]
 
 
-def contest(name: str, data: Ratings, seed: int) -> None:
-    """Print each model's NDCG@10 and time to fit, and our best against the peer's best."""
-    train, test = split(data, 0.2, seed)
-    peers = {
-        "implicit ALS": Peer(partial(AlternatingLeastSquares, random_state=0)),
-        "implicit BPR": Peer(partial(implicit.bpr.BayesianPersonalizedRanking, random_state=0)),
-        "implicit kNN": Peer(implicit.nearest_neighbours.CosineRecommender),
-    }
-    classes = [PopularityRecommender, *LIST_MODELS] + [ALSRecommender] * (not data.is_log)
-    ours = {Model.__name__: Model() for Model in classes}
-    print(f"{name}: {data}")
+def _can_fit(Model: type, data: Ratings) -> bool:
+    return Model is not EASERecommender or min(data.n_users, data.n_items) <= LARGEST_SIDE
+
+
+def contest(name: str, train: Ratings, test: Ratings) -> None:
+    """Print each model's NDCG@10, and our best against the peer's best."""
+    peers = {f"implicit's {kind}": Peer(make) for kind, make in PEERS.items()}
+    classes = [PopularityRecommender, *LIST_MODELS] + [ALSRecommender] * (not train.is_log)
+    ours = {Model.__name__: Model() for Model in classes if _can_fit(Model, train)}
+    print(f"{name}: {train}")
     ndcg = {}
     for label, model in (peers | ours).items():
-        start = time.perf_counter()
-        model.fit(train).recommend(train.user_ids[0], 10)
-        seconds = time.perf_counter() - start
-        result = evaluate_lists(model, test, train=train, standard_error=True)
+        result = evaluate_lists(model.fit(train), test, train=train, standard_error=True)
         ndcg[label] = result.ndcg
-        print(f"  {label:24} {result.ndcg:.3f} ± {result.ndcg_se:.3f} {seconds:6.2f} s", flush=True)
+        print(f"  {label:24} {result.ndcg:.3f} ± {result.ndcg_se:.3f}", flush=True)
     print(f"  best against best: {max(map(ndcg.get, ours)) / max(map(ndcg.get, peers)):.2f}×")
+    print(f"  {result.n_users:,} users were judged, and {result.n_cold:,} had no history")
+    if not train.is_log:
+        halves = {
+            "its stars alone": evaluate_lists(model, test, popularity_weight=0),
+            "its pick_model alone": evaluate_lists(model.pick_model, test),
+        }
+        print(*(f"  {half:24} {result.ndcg:.3f}" for half, result in halves.items()), sep="\n")
 
 
 def data_sets(seed: int) -> Iterator[tuple[str, Ratings]]:
@@ -88,9 +105,19 @@ def data_sets(seed: int) -> Iterator[tuple[str, Ratings]]:
 
 
 def lists(seed: int) -> None:
-    """NDCG@10 on a random fifth, with its standard error, and the time to the first list."""
+    """NDCG@10 on a random fifth, with its standard error."""
     for name, data in data_sets(seed):
-        contest(name, data, seed)
+        contest(name, *split(data, 0.2, seed))
+
+
+def future(seed: int) -> None:
+    """NDCG@10 on what came later: the latest fifth of all lines, and each user's last ten."""
+    films = load_movielens().ratings
+    contest("MovieLens, the latest fifth", *split_by_time(films))
+    contest("MovieLens, each user's last ten", *split_by_user(films, last=10))
+    for path in OWN_LOGS:
+        if (log := read_interactions(path)).times is not None:
+            contest(f"{path.stem}, the latest fifth", *split_by_time(log))
 
 
 def _cost(model: Any, train: Ratings, test: Ratings) -> Cost:
@@ -110,7 +137,7 @@ def weighted(seed: int) -> None:
     c = 1 + 4 * np.log(2)  # what our model makes of an amount of 1
     for k in (16, 64):
         ratios = []
-        for name, data in [*data_sets(seed), ("1,000,000", generate(10**6, "long-tailed", seed))]:
+        for name, data in [*data_sets(seed), _large(seed)]:
             train, test = _picks_and_test(data, seed)
             for threads in THREADS:
                 theirs = partial(AlternatingLeastSquares, k, 20, c, num_threads=threads)
@@ -121,26 +148,71 @@ def weighted(seed: int) -> None:
         sum_up(ratios)
 
 
-def race(seed: int) -> None:
-    """The quickest of our fixed entrants that has the NDCG of `implicit`'s default ALS."""
-    entrants = {
-        "ALS, k=16, 2 iterations": ImplicitALSRecommender(16, 20, 2),
-        "ALS, k=64, 3 iterations": ImplicitALSRecommender(64, 20, 3),
-        "10 neighbours": ItemKNNRecommender(10, 20),
-        "100 neighbours": ItemKNNRecommender(100, 20),
-        "EASE": EASERecommender(200),
+def _large(seed: int) -> tuple[str, Ratings]:
+    return "1,000,000", generate(10**6, "long-tailed", seed).as_log()
+
+
+def defaults(seed: int) -> None:
+    """Each list model's fit against `implicit`'s of that kind, with no setting given to either."""
+    rivals = {
+        ImplicitALSRecommender: "ALS",
+        ItemKNNRecommender: "neighbours",
+        BPRRecommender: "BPR",
+        EASERecommender: "ALS",
     }
-    ratios = []
-    for name, data in data_sets(seed):
-        train, test = _picks_and_test(data, seed)
-        peer = _cost(Peer(partial(AlternatingLeastSquares, random_state=0)), train, test)
-        costs = {label: _cost(model, train, test) for label, model in entrants.items()}
-        if good := [label for label in costs if costs[label].quality >= peer.quality]:
-            winner = min(good, key=lambda label: costs[label].seconds)
-            ratios.append(compare(f"{name}: {winner}", costs[winner], peer))
-        else:
-            print(f"{name}: NOT REACHED")
-    sum_up(ratios)
+    ratios: dict[type, list[float]] = {Model: [] for Model in rivals}
+    for name, data in [*data_sets(seed), _large(seed)]:
+        train, test = split(data, 0.2, seed)
+        peers = {kind: _cost(Peer(make), train, test) for kind, make in PEERS.items()}
+        for Model, kind in rivals.items():
+            if _can_fit(Model, data):
+                label = f"{name}: {Model.__name__}"
+                ratios[Model].append(compare(label, _cost(Model(), train, test), peers[kind]))
+    for Model, found in ratios.items():
+        print(Model.__name__, end=": ")
+        sum_up(found)
+
+
+def top_ten(seed: int) -> None:
+    """Everyone's top ten against `implicit`'s `recommend`, from the same factors."""
+    ratios: dict[str, list[float]] = {"recommend_table": [], "recommend_all": []}
+    for name, data in [*data_sets(seed), _large(seed)]:
+        model = ImplicitALSRecommender().fit(data)
+        peer = AlternatingLeastSquares(model.fitted_n_factors)
+        peer.user_factors, peer.item_factors = single(model.P), single(model.Q)
+        work, costs = partial(peer.recommend, np.arange(data.n_users), _matrix(data), 10), []
+        for threads in THREADS:  # it gets whichever suits it best
+            with threadpool_limits(threads, "blas"):
+                costs.append(measure(work))
+        for way, found in ratios.items():
+            found.append(compare(f"{name}: {way}", measure(getattr(model, way)), min(costs)))
+    for way, found in ratios.items():
+        print(way, end=": ")
+        sum_up(found)
+
+
+def judging(seed: int) -> None:
+    """Each call against just the fits and lists that it needs. At 0.5×, it costs twice as much."""
+    for name, data in [*data_sets(seed), _large(seed)]:
+        _judging_rows(name, *split(data, 0.2, seed))
+
+
+def _judging_rows(name: str, train: Ratings, test: Ratings) -> None:
+    models = {"popular": PopularityRecommender(), "ALS": ImplicitALSRecommender()}
+    lists = {label: measure(model.fit(train).recommend_table) for label, model in models.items()}
+    ours = measure(partial(evaluate_lists, models["ALS"], test))
+    compare(f"{name}: evaluate_lists", ours, lists["ALS"])
+    both = Cost(sum(cost.seconds for cost in lists.values()), 0, None)
+    compare(f"{name}: compare", measure(partial(mfcore.compare, models, test)), both)
+    regs, part = [10, 30, 90], split(train)[0]
+
+    def needed() -> None:
+        for reg in regs:
+            ImplicitALSRecommender(reg=reg).fit(part).recommend_table()
+        ImplicitALSRecommender(reg=30).fit(train)
+
+    ours = measure(partial(tune, ImplicitALSRecommender, train, reg=regs))
+    compare(f"{name}: tune", ours, measure(needed))
 
 
 def genres(seed: int) -> None:
@@ -156,11 +228,3 @@ def genres(seed: int) -> None:
         offers = [title for fan in fans for title, _ in model.fold_in(fan).recommend(10)]
         found[genre] = sum(genre in genres_of[title] for title in offers) / len(fans)
     print(found, f"mean {np.mean(list(found.values())):.1f}")
-
-
-def growth(seed: int) -> None:
-    """The list models that take any size, on 100,000 picks and on ten times as many."""
-    for n in (100_000, 1_000_000):
-        log = generate(n, "long-tailed", seed).as_log()
-        for Model in LIST_MODELS[:3]:
-            report(f"{n:,} picks: {Model.__name__}", measure(partial(Model().fit, log)))

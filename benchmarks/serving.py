@@ -4,6 +4,7 @@ import heapq
 import subprocess
 import sys
 import tempfile
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,16 @@ from benchmarks import peers
 from benchmarks.fitting import like_surprise
 from benchmarks.inputs import Problem, generate, shipped
 from benchmarks.measure import compare, measure, report
-from mfcore import ALSRecommender, BayesianRecommender, HybridRecommender, read_ratings, split
+from mfcore import (
+    ALSRecommender,
+    BayesianRecommender,
+    HybridRecommender,
+    read_interactions,
+    read_ratings,
+    split,
+    split_by_time,
+    split_by_user,
+)
 from mfcourse.movielens import load_movielens
 
 
@@ -69,3 +79,18 @@ def rest(seed: int) -> None:
         report(f"{name}: fit MovieLens", measure(partial(model.fit, films.ratings)))
         model.fit(films.ratings)
         report(f"{name}: fold in, top 10", measure(lambda m=model: m.fold_in(mine).recommend(10)))
+
+
+def cutting(seed: int) -> None:
+    """Splits and `extended` on a log of a million lines, against reading its file."""
+    rng, n = np.random.default_rng(seed), 1_000_000
+    lines = pd.DataFrame({"user": rng.zipf(1.1, n) % 50_000, "item": rng.zipf(1.1, n) % 20_000})
+    lines["quantity"] = rng.choice([-1, 1, 2], n, p=[0.02, 0.7, 0.28])
+    lines["time"] = np.sort(rng.integers(10**9, 10**9 + 10**7, n))
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        lines.to_csv(path := Path(folder, "till.csv"), index=False)
+        reading, log = measure(partial(read_interactions, path)), read_interactions(path)
+        today = read_interactions(lines[-10_000:].assign(time=2 * 10**9))
+    compare("split_by_time", measure(partial(split_by_time, log)), reading)
+    compare("split_by_user", measure(partial(split_by_user, log)), reading)
+    compare("extended by 10,000 lines", measure(partial(log.extended, today)), reading)

@@ -7,6 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
+from timeit import repeat
 from typing import Any
 
 import numpy as np
@@ -201,7 +202,7 @@ def new_items(seed: int) -> None:
 
 
 def events(seed: int) -> None:
-    """The three models on 100,000 lines, and on ten times as many."""
+    """The three models on 100,000 lines and a million. What it "scores" is a newcomer's ms."""
     for n in (100_000, 1_000_000):
         made, rng = (
             generate(n, "long-tailed", seed, size=(n // 20, n // 20)),
@@ -211,4 +212,9 @@ def events(seed: int) -> None:
         words = word_features({item: rng.zipf(1.2, 8).astype(str) for item in log.item_ids})
         for model in NextItemRecommender(), BuyAgainRecommender(), HybridRecommender(words):
             label = f"{n:,} lines: {type(model).__name__}"
-            report(label, measure(partial(model.fit, log)))
+            report(label, measure(partial(model.fit, log), _newcomer_ms))
+
+
+def _newcomer_ms(model: Any) -> float:
+    picks = list(model.ratings.item_ids[:20])
+    return 1000 * min(repeat(lambda: model.fold_in(picks).recommend(10), number=1, repeat=20))

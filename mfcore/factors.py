@@ -53,6 +53,7 @@ def dots(P: Matrix, Q: Matrix, users: Positions, items: Positions) -> Vector:
     return result
 
 
+@np.errstate(over="ignore")
 def sigmoid(x: Matrix) -> Matrix:
-    """σ(x) = 1 / (1 + e⁻ˣ), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    """σ(x) = 1 / (1 + e⁻ˣ). Where e⁻ˣ overflows, that rightly gives 0."""
+    return np.asarray(1 / (1 + np.exp(-x)))

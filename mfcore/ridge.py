@@ -16,6 +16,7 @@ from mfcore.sparse.padding import stable_order
 
 # With fewer factors, or fewer ratings × factors, an exact step costs little more than a near one.
 _MANY_FACTORS, _MUCH_WORK = 16, 100_000
+_MUCH_WORK_FOR_ALL_THE_WAY = 1_000_000  # that takes several near steps
 _NO_SINGLE_ANSWER = (
     "With reg={:g} many vectors fit a row equally well, because the vectors of what it rated "
     "are linearly dependent. Use a larger reg or fewer factors."
@@ -67,17 +68,24 @@ class RidgeRows:
         return P
 
     def approach(
-        self, P: Matrix, Q: Matrix, r: Vector, reg: float, weights: Vector | None = None
+        self,
+        P: Matrix,
+        Q: Matrix,
+        r: Vector,
+        reg: float,
+        weights: Vector | None = None,
+        *,
+        all_the_way: bool = False,
     ) -> Matrix:
         """`solve`, for the middle of ALS, where a P that is nearly the best will do.
 
         On a large problem it improves the last P, which is several times quicker.
+        `all_the_way` keeps on until about six digits agree with `solve`.
         """
-        if self._k >= _MANY_FACTORS and len(r) * self._k >= _MUCH_WORK:
-            better = self._descent.improve(P, Q, r, reg, weights)
-            if np.isfinite(better).all():
-                return better
-        return self.solve(Q, r, reg, weights)
+        better, much_work = None, _MUCH_WORK_FOR_ALL_THE_WAY if all_the_way else _MUCH_WORK
+        if self._k >= _MANY_FACTORS and len(r) * self._k >= much_work:
+            better = self._descent.improve(P, Q, r, reg, weights, all_the_way)
+        return self.solve(Q, r, reg, weights) if better is None else better
 
     @cached_property
     def _batches(self) -> RidgeBatches:

@@ -1,6 +1,7 @@
 """BPR's steps, a few hundred at a time; and where a newcomer's steps would end."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -18,14 +19,23 @@ def update(
     P: Matrix, Q: Matrix, b: Vector, u: Positions, i: Positions, j: Positions, lr: float, reg: float
 ) -> None:
     """One step for each triple: user u[n] picked i[n], and did not pick j[n]."""
-    p, q_i, q_j, b_i, b_j = P[u], Q[i], Q[j], b[i], b[j]
-    e = sigmoid(b_j - b_i + np.einsum("nk,nk->n", p, q_j - q_i))
-    e_p = e[:, None] * p
-    _add_to_rows(P, u, lr * (e[:, None] * (q_i - q_j) - reg * p))
-    _add_to_rows(Q, i, lr * (e_p - reg * q_i))
-    _add_to_rows(Q, j, lr * (-e_p - reg * q_j))
-    np.add.at(b, i, lr * (e - reg * b_i))
-    np.add.at(b, j, lr * (-e - reg * b_j))
+    n, i_and_j = len(u), np.concatenate([i, j])
+    p, q, bias = P.take(u, axis=0), Q.take(i_and_j, axis=0), b.take(i_and_j)
+    difference = q[:n] - q[n:]
+    step = lr * sigmoid(bias[n:] - bias[:n] - np.einsum("nk,nk->n", p, difference))  # lr·e
+    spread = step.repeat(p.shape[1]).reshape(p.shape)
+    pull = spread * p
+    # In place, p, q and the bias now become their own changes.
+    for values in p, q, bias:
+        values *= -lr * reg
+    p += spread * difference
+    q[:n] += pull
+    q[n:] -= pull
+    bias[:n] += step
+    bias[n:] -= step
+    _add_to_rows(P, u, p)
+    _add_to_rows(Q, i_and_j, q)
+    np.add.at(b, i_and_j, bias)
 
 
 def one_epoch(X: SparseRows, rng: np.random.Generator) -> Iterator[tuple[Positions, ...]]:
@@ -59,6 +69,15 @@ def where_steps_cancel(
 
 def _add_to_rows(matrix: Matrix, rows: Positions, changes: Matrix) -> None:
     """`np.add.at(matrix, rows, changes)`, which is several times faster on flat arrays."""
+    if matrix.shape[1] % 2 == 0:  # as complex numbers, they are added two at a time
+        matrix, changes = (x.view(np.result_type(x, np.complex64)) for x in (matrix, changes))
     k = matrix.shape[1]
-    cells = (k * rows).repeat(k).reshape(-1, k) + np.arange(k)
-    np.add.at(matrix.reshape(-1), cells.ravel(), changes.ravel())
+    cells = (k * rows).repeat(k)
+    cells += _places(k)[: len(cells)]
+    np.add.at(matrix.reshape(-1), cells, changes.ravel())
+
+
+@cache
+def _places(k: int) -> Positions:
+    """0, 1, …, k − 1, once for each row that a batch can change."""
+    return np.tile(np.arange(k), 2 * _LARGEST_BATCH)

@@ -2,8 +2,12 @@
 
 import numpy as np
 
+from mfcore._speed.inverse import inverse_with
 from mfcore.arrays import Matrix, Vector
 from mfcore.sparse import SparseRows
+from mfcore.sparse.padding import padded_groups
+
+_USERS_OF_AN_ITEM = 32  # a rough figure, which only sets the size of the groups
 
 
 class WeightsThroughUsers:
@@ -15,14 +19,15 @@ class WeightsThroughUsers:
     """
 
     def __init__(self, X: SparseRows, regs: Vector) -> None:
-        self.X, self.regs = X, regs
-        G = self._over_regs(X) @ X.T
-        G[np.diag_indices_from(G)] += 1
-        self.K = np.linalg.inv(G)
-        self.d = np.zeros(X.n_columns)
-        for i in np.flatnonzero(X.T.counts).tolist():
-            users, x_i = X.T.row(i)
-            self.d[i] = x_i @ self.K[users[:, None], users] @ x_i / regs[i]
+        self.X, self.regs = X, regs.astype(X.values.dtype)
+        self.K = inverse_with(self._over_regs(X) @ X.T, 1)
+        self.d, values = np.zeros_like(self.regs), np.append(X.values, 0)  # padding points at -1
+        for items, entries, users in padded_groups(X.columns, X.rows, _USERS_OF_AN_ITEM):
+            x, K = (
+                values[entries],
+                self.K.take(users[:, :, None] * len(X) + users[:, None], mode="wrap"),
+            )
+            self.d[items] = np.vecdot(x, (K @ x[:, :, None])[:, :, 0]) / regs[items]
 
     def __rmatmul__(self, picks: SparseRows) -> Matrix:
         """picks @ W"""

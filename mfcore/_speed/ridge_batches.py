@@ -9,6 +9,8 @@ from mfcore.sparse.padding import NUMBERS_PER_PIECE, Group, padded_groups
 
 # BLAS shares a larger product among threads, which on a busy machine is many times slower.
 _LARGEST_PRODUCT = 262_144
+# With this few systems of this many rows, NumPy's calls would cost more than the arithmetic.
+_FEW_SYSTEMS, _MANY_ROWS = 80, 8
 
 
 class RidgeBatches:
@@ -85,6 +87,9 @@ def _solve_all(systems: list[Stack], reg: float) -> Matrix:
     diagonal = U.reshape(k * (k + 1), -1)[:: k + 2]
     diagonal += reg
     rounding_noise = 1e-7 * np.sqrt(diagonal)
+    if U.shape[2] <= _FEW_SYSTEMS and k >= _MANY_ROWS and np.sqrt(reg) > rounding_noise.max():
+        stack = U.transpose(2, 0, 1)
+        return np.asarray(np.linalg.solve(stack[..., :k], stack[..., k:])[..., 0])
     with np.errstate(divide="ignore", invalid="ignore"):
         for j in range(k):  # make the system triangular, from the top down
             row = U[j, j:]

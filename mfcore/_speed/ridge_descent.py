@@ -2,16 +2,17 @@
 
 Each row's loss is a bowl, and ALS's last answer lies near its bottom. From there, a step or two of
 conjugate gradients (Hestenes and Stiefel, 1952) get so close that the fit is as good. They
-work in single precision, which moves half the memory.
+work in single precision, which moves half the memory. A few more steps reach the bottom, to about
+six digits, and on a large problem that is still several times quicker than solving for it.
 """
 
 import numpy as np
 
-from mfcore.arrays import Matrix, Positions, Stack, Vector
+from mfcore.arrays import Matrix, Positions, Stack, Vector, single
 from mfcore.sparse.padding import padded_groups
 
-_MOST_STEPS = 2
-_SMALL_MOVE = 0.07  # of a vector's length. After one, the next step would hardly move it
+# The most steps, and the move after which the next would hardly matter, as a share of p's length.
+_NEARLY, _ALL_THE_WAY = (2, 0.07), (20, 2e-6)
 # A step makes many small calls, so larger groups pay even with much padding.
 _NUMBERS_PER_GROUP, _PADDING_PER_GROUP = 262_144, 32_768
 _TINY = 1e-35  # keeps 0 / 0 from a row that is already at the bottom
@@ -22,12 +23,15 @@ class RidgeDescent:
 
     def __init__(self, rows: Positions, columns: Positions, k: int) -> None:
         self._groups = list(padded_groups(rows, columns, k, _NUMBERS_PER_GROUP, _PADDING_PER_GROUP))
-        self._shares = _single(np.bincount(columns) / len(columns))
+        self._shares = single(np.bincount(columns) / len(columns))
 
     @np.errstate(all="ignore")
-    def improve(self, P: Matrix, Q: Matrix, r: Vector, reg: float, w: Vector | None) -> Matrix:
-        """A better P, with 0 for a row that has no rating. It may overflow: check it."""
-        P, r, w = _single(P), _single(r), None if w is None else _single(w)
+    def improve(
+        self, P: Matrix, Q: Matrix, r: Vector, reg: float, w: Vector | None, all_the_way: bool
+    ) -> Matrix | None:
+        """A better P, with 0 for a row that has no rating; or None, if the steps fail."""
+        limits = _ALL_THE_WAY if all_the_way else _NEARLY
+        P, r, w = single(P), single(r), None if w is None else single(w)
         # Padding points at -1: a last row of zeros, which adds nothing to any sum.
         table = np.zeros_like(P, shape=(len(Q) + 1, Q.shape[1]))
         table[:-1] = Q
@@ -37,21 +41,33 @@ class RidgeDescent:
         for rows, entries, columns in self._groups:
             Q_u, r_u = table.take(columns, axis=0, mode="wrap"), r.take(entries, mode="wrap")
             w_u = 1 if w is None else w.take(entries, mode="wrap")
-            flatness = 1 / (reg + entries.shape[1] * curve)
-            better[rows] = _descend(P.take(rows, axis=0), Q_u, r_u, w_u, reg, flatness)
-        return better
+            p, flatness = P.take(rows, axis=0), 1 / (reg + entries.shape[1] * curve)
+            if not _descend(p, Q_u, r_u, w_u, reg, flatness, limits) and all_the_way:
+                return None
+            better[rows] = p
+        return better if np.isfinite(better).all() else None
 
 
 def _descend(
-    p: Matrix, Q_u: Stack, r_u: Matrix, w_u: Matrix | float, reg: float, flatness: Vector
-) -> Matrix:
-    """Lower Σ w·(r − q·p)² + reg·‖p‖² for each row of p, going further where it is flatter."""
+    p: Matrix,
+    Q_u: Stack,
+    r_u: Matrix,
+    w_u: Matrix | float,
+    reg: float,
+    flatness: Vector,
+    limits: tuple[int, float],
+) -> bool:
+    """Lower Σ w·(r − q·p)² + reg·‖p‖² for each row of p, going further where it is flatter.
+
+    This changes p in place, and says whether it has come to rest.
+    """
+    most_steps, small_move = limits
 
     def times_Q(vectors: Matrix) -> Matrix:
         return (Q_u @ vectors[:, :, None])[:, :, 0]
 
     errors, direction, last_gain = r_u - times_Q(p), None, 0
-    for _ in range(_MOST_STEPS):
+    for _ in range(most_steps):
         downhill = ((w_u * errors)[:, None] @ Q_u)[:, 0] - reg * p
         ahead = downhill * flatness
         gain = np.vecdot(downhill, ahead)[:, None]
@@ -62,11 +78,7 @@ def _descend(
         length = gain / (bend[:, None] + _TINY)
         move = length * direction
         p += move
-        if np.vdot(move, move) < _SMALL_MOVE**2 * np.vdot(p, p):
-            break
+        if np.vdot(move, move) <= small_move**2 * np.vdot(p, p):
+            return True
         errors -= length * change
-    return p
-
-
-def _single(array: Vector | Positions) -> Vector:
-    return array.astype(np.float32, copy=False)
+    return False

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.arrays import Matrix, Positions, Vector, single
 from mfcore.sparse import SparseRows
 
 _START_SD = 0.05
@@ -15,8 +15,9 @@ class Vectors:
     """A vector for each item: its own, plus, if there are features F, F's row @ `of_features`."""
 
     def __init__(self, n_items: int, k: int, F: Any, rng: np.random.Generator) -> None:
-        is_sparse = isinstance(F, SparseRows)
-        self.F = F.with_values(_single(F.values)) if is_sparse else _single(F)
+        if F is not None:
+            F = F.with_values(single(F.values)) if isinstance(F, SparseRows) else single(F)
+        self.F = F
         self.own = rng.normal(0, _START_SD, (n_items, k)).astype(np.float32)
         self.of_features = np.zeros((0 if F is None else F.shape[1], k), np.float32)
         self._squares = [np.zeros(len(rows), np.float32) for rows in (self.own, self.of_features)]
@@ -67,10 +68,6 @@ def batch_step(
 
     V.move(used, W.T @ ((E @ Q_r[:, :-1]) * kept), lr, reg)
     Q.move(rivals, E.T @ P, lr, reg)
-
-
-def _single(numbers: Any) -> Any:
-    return None if numbers is None else numbers.astype(np.float32)
 
 
 def _adagrad(gradient: Matrix, squares: Any, rows: Any, lr: float) -> Matrix:

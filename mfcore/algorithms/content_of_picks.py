@@ -10,6 +10,7 @@ a shared taste: to x it adds (the user's number of picks) × (each item's share 
 
 import numpy as np
 
+from mfcore._speed.inverse import inverse_with
 from mfcore.arrays import Matrix, Vector
 from mfcore.data.features import Rows
 from mfcore.ridge import ridge_step
@@ -23,9 +24,7 @@ def plain_content_scores(x: Vector, F: Matrix, F_new: Matrix, reg: float) -> Vec
 
 def shared_inverse(F: Rows, reg: float) -> Matrix:
     """H = (FᵀF + λI)⁻¹"""
-    G = F.T @ F  # type: ignore[operator]
-    G[np.diag_indices_from(G)] += reg
-    return np.asarray(np.linalg.inv(G))
+    return inverse_with(F.T @ F, reg)  # type: ignore[operator]
 
 
 def content_scores(picks: SparseRows, F: Rows, H: Matrix) -> Matrix:

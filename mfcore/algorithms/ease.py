@@ -11,15 +11,15 @@ Where items outnumber users, `_speed/ease_through_users.py` gives the same score
 
 import numpy as np
 
+from mfcore._speed.inverse import inverse_with
 from mfcore.arrays import Matrix, Vector
 from mfcore.sparse import SparseRows
 
 
 def weights(X: Matrix | SparseRows, reg: float | Vector) -> Matrix:
     """W, which is items × items. `reg` is λ, or a vector with a λ for each item."""
-    G = (X.T @ X).astype(float, copy=False)  # type: ignore[operator]
-    G[np.diag_indices_from(G)] += reg
-    H = np.linalg.inv(G)
+    G = X.T @ X  # type: ignore[operator]
+    H = inverse_with(G.astype(np.result_type(G, np.float32), copy=False), reg)  # (G + λI)⁻¹
     W = H / -np.diag(H)  # divides column i by −H[i, i]
     np.fill_diagonal(W, 0)
     return np.asarray(W)

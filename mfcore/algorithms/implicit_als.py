@@ -28,7 +28,12 @@ def shares_of_score(shared: Matrix, Q_u: Matrix, c: Vector, q: Vector) -> Vector
 
 
 def half_step(
-    rows: RidgeRows, c: Vector, Q: Matrix, reg: float, last_P: Matrix | None = None
+    rows: RidgeRows,
+    c: Vector,
+    Q: Matrix,
+    reg: float,
+    last_P: Matrix | None = None,
+    all_the_way: bool = False,
 ) -> Matrix:
     """`quick_step` for every user at once, by the lesson's change of axes.
 
@@ -36,31 +41,42 @@ def half_step(
     ridge step for y, on the user's own z, with targets c / (c − 1) and a penalty of 1. Each
     pick weighs c − 1 in it, which is the lesson's factor √(c − 1) on both z and its target.
 
-    Given `last_P`, a large problem is solved only nearly, starting from there.
+    Given `last_P`, a large problem is solved as in `RidgeRows.approach`, starting from there.
     """
     T, T_inverse = _square_root_of_shared(Q, reg)
     Z, targets, weights = Q @ T_inverse.T, c / (c - 1), c - 1
     if last_P is None:
         return rows.solve(Z, targets, 1, weights) @ T_inverse
-    return rows.approach(last_P @ T, Z, targets, 1, weights) @ T_inverse
+    return rows.approach(last_P @ T, Z, targets, 1, weights, all_the_way=all_the_way) @ T_inverse
+
+
+class Turns:
+    """P and Q as ALS takes its turns. C is users × items, and holds the weight of each pick."""
+
+    def __init__(self, C: SparseRows, Q: Matrix) -> None:
+        if not (C.values > 1).all():
+            raise ValueError("The weight c of every pick must be above 1, which is a blank's.")
+        k = Q.shape[1]
+        self.c, self.P, self.Q = C.values, np.zeros((len(C), k)), Q
+        self.by_user = RidgeRows(C.rows, C.columns, len(C), k)
+        self.by_item = RidgeRows(C.columns, C.rows, C.n_columns, k)
+
+    def iterate(self, reg: float) -> None:
+        self.P = half_step(self.by_user, self.c, self.Q, reg, self.P)
+        self.Q = half_step(self.by_item, self.c, self.P, reg, self.Q)
 
 
 def weighted_als(
     C: SparseRows, Q: Matrix, reg: float, iterations: int, progress: Progress
 ) -> tuple[Matrix, Matrix]:
     """P and Q, from a starting Q. C is users × items, and holds the weight of each pick."""
-    if not (C.values > 1).all():
-        raise ValueError("The weight c of every pick must be above 1, which is that of a blank.")
-    k = Q.shape[1]
-    by_user = RidgeRows(C.rows, C.columns, len(C), k)
-    by_item = RidgeRows(C.columns, C.rows, C.n_columns, k)
-    P = np.zeros((len(C), k))
+    turns = Turns(C, Q)
     for done in range(1, iterations + 1):
-        P = half_step(by_user, C.values, Q, reg, P)
-        Q = half_step(by_item, C.values, P, reg, Q)
+        turns.iterate(reg)
         progress(done, iterations)
-    Q = Q.astype(float)
-    return half_step(by_user, C.values, Q, reg), Q  # exact, as a newcomer's step will be
+    Q = turns.Q.astype(float)
+    # The users go last, so that each has the vector that they would get as a newcomer.
+    return half_step(turns.by_user, C.values, Q, reg, turns.P, all_the_way=True), Q
 
 
 def _square_root_of_shared(Q: Matrix, reg: float) -> tuple[Matrix, Matrix]:

@@ -61,7 +61,8 @@ class IdTable(Sequence[Id]):
 
     def at(self, rows: Positions) -> list[Id]:
         """The id of each of these rows."""
-        return list(map(self._ids.__getitem__, rows.tolist()))
+        ids: list[Id] = self._as_array[rows].tolist()
+        return ids
 
     def position(self, id_: Id) -> int:
         """The row of one id, or an error that shows what the ids look like."""
@@ -94,6 +95,10 @@ class IdTable(Sequence[Id]):
 
     def _find_by_text(self, id_: object) -> int:
         return self._by_text.get(str(tidy(id_)), UNKNOWN)
+
+    @cached_property
+    def _as_array(self) -> NDArray[Any]:
+        return np.fromiter(self._ids, object, len(self))
 
     @cached_property
     def _by_id(self) -> dict[Id, int]:

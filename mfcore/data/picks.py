@@ -54,4 +54,4 @@ def with_busy_users_lighter(X: SparseRows) -> SparseRows:
     In XᵀX a user with n picks then counts 1/√n, scaled so that the total is unchanged.
     """
     weights = X.counts[X.rows] ** -0.5
-    return X.with_values(X.values * np.sqrt(weights / weights.mean()))
+    return X.with_values((X.values * np.sqrt(weights / weights.mean())).astype(X.values.dtype))

@@ -67,7 +67,8 @@ def split_by_user(ratings: Data, last: int = 1) -> tuple[Ratings, Ratings]:
     lines = lines_of(data)
     picks = lines.subset(lines.values > 0) if lines.is_log else lines  # a return is no basket
     moments, moment = np.unique(_times(picks), return_inverse=True)
-    baskets = np.unique(picks.users * len(moments) + moment)  # by user, and then by time
+    baskets = np.sort(picks.users * len(moments) + moment)  # by user, and then by time
+    baskets = baskets[np.diff(baskets, prepend=-1) > 0]
     n_baskets = np.bincount(baskets // len(moments), minlength=lines.n_users)
     has_enough = n_baskets > last
     if not has_enough.any():

@@ -73,8 +73,8 @@ def evaluate_lists(
         kind = checked_repeats(repeats, getattr(model, "offers_repeats", False))
         counts &= is_cold | (is_repeat if kind == "only" else ~is_repeat | kind)
     n_cold = len(np.unique(test.users[counts & is_cold]))
-    rows, columns = np.divmod(np.unique(test.pairs[counts & ~is_cold]), test.n_items)
-    wanted = SparseRows.of(rows, columns, np.ones(len(rows)), (test.n_users, test.n_items))
+    rows, columns = test.users[counts & ~is_cold], test.items[counts & ~is_cold]
+    wanted = SparseRows.added_up(rows, columns, np.ones(len(rows)), (test.n_users, test.n_items))
     judged = np.flatnonzero(wanted.counts)
     if not len(judged):
         warnings.warn(

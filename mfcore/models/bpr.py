@@ -5,7 +5,8 @@ import numpy as np
 from mfcore import settings
 from mfcore.algorithms.bpr import bpr_epoch, newcomer_terms
 from mfcore.algorithms.sgd import DivergenceError
-from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.arrays import Matrix, Positions, Vector, single
+from mfcore.factors import Factors
 from mfcore.models.list_model import ListRecommender
 from mfcore.ranking.similar import shrunk_cosines
 from mfcore.settings import Progress
@@ -45,15 +46,15 @@ class BPRRecommender(ListRecommender):
         self.epochs = settings.optional(settings.whole_number, "epochs", epochs, 1)
         self.random_state = settings.seed(random_state)
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
-        reg = self.reg or reg_factor * _USUAL_REG
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
+        reg = self.reg or _USUAL_REG
         usual_epochs = int(np.clip(_USUAL_STEPS / len(X.values), _FEWEST_EPOCHS, _MOST_EPOCHS))
         epochs = self.epochs or usual_epochs
         (rng,) = np.random.default_rng(self.random_state).spawn(1)
         # With no pick there is nothing to tell a direction by, so such a row starts from 0.
         P = rng.normal(0, 0.1, (len(X), self.n_factors)) * (X.counts > 0)[:, None]
         Q = rng.normal(0, 0.1, (X.n_columns, self.n_factors)) * (X.T.counts > 0)[:, None]
-        b = np.zeros(X.n_columns)
+        P, Q, b = single(P), single(Q), single(np.zeros(X.n_columns))
         for epoch in range(epochs):
             lr = self.lr * min(1, 2 * (1 - epoch / epochs))
             with np.errstate(over="ignore", invalid="ignore"):
@@ -64,13 +65,17 @@ class BPRRecommender(ListRecommender):
                     f"Try lr={self.lr / 10:g} or less."
                 )
             progress(epoch + 1, epochs)
-        self.P, self.Q, self.b_i, self.fitted_reg, self.fitted_epochs = P, Q, b, reg, epochs
+        self.P, self.Q, self.b_i = (x.astype(float) for x in (P, Q, b))
+        self.fitted_reg, self.fitted_epochs = reg, epochs
 
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         if users is not None:
-            return self.b_i + self.P[users] @ self.Q.T
+            return np.asarray(self.b_i + self.P[users] @ self.Q.T)
         P = np.array([self._terms_of_p(*picks.row(u)).sum(axis=0) for u in range(len(picks))])
         return np.asarray(self.b_i + P @ self.Q.T)
+
+    def keys_as_factors(self, popularity_weight: float | None) -> Factors | None:
+        return None if popularity_weight else self.balanced_factors(self.P, self.Q, self.b_i)
 
     def shares(self, picks: SparseRows, item: int) -> SparseRows:
         """They are exact for a newcomer. Training leaves a user's p only near to that one."""

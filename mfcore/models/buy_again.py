@@ -37,7 +37,7 @@ class BuyAgainRecommender(OrderedRecommender):
         self.habit_power = settings.non_negative("habit_power", habit_power)
         self.pick_model = checked_pick_model(pick_model)
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
         self.fitted_pick_model = pick_model_for(self.ratings, self.pick_model)
         picker = Picker(self.fitted_pick_model, self.ratings)
         picker.model.damping = picker.model.lift = 0.0  # only its plain scores are used

@@ -11,7 +11,6 @@ from mfcore.data.ratings import Ratings
 from mfcore.models import saving
 from mfcore.models.list_model import ListRecommender
 from mfcore.models.picker import Picker
-from mfcore.ranking.balance import damped
 from mfcore.ranking.new_items import bonuses, factor_for_share
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
@@ -27,7 +26,7 @@ class ContentPicks(ListRecommender):
         super().__init__(is_published=True, damping=None, lift=None)
         self.features, self.reg = features, reg
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
         # That nobody has picked a new item says nothing against its features, so leave it out.
         self.H = shared_inverse(self._F[np.flatnonzero(X.T.counts)], self.reg)
         everyones = SparseRows.of_one(np.arange(X.n_columns), self.counts, X.n_columns)
@@ -99,7 +98,7 @@ class HybridPicks(ListRecommender):
         super().__init__(is_published=True, damping=None, lift=None)
         self.collaborative, self.room = collaborative, room
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
         if self.room.factor is None:
             users = self.room.sample()
             self.room.set_factor(self.collaborative.score(users), X.take(users))
@@ -117,7 +116,7 @@ class HybridPicks(ListRecommender):
         """The bonus is shared out as the content model's score is."""
         model, content = self.collaborative, self.room.picker.fitted()
         by_picks = model.shares(model.picks_in(picks), item).values
-        by_picks = by_picks * damped(model.counts, model.fitted_damping)[item]
+        by_picks = by_picks * model.balance.factors[item]
         by_content = content.shares(content.picks_in(picks), item).values
         bonus = self.room.bonus(model.score_picks(model.picks_in(picks)), picks)[0, item]
         return picks.with_values(by_picks + by_content * (bonus and bonus / by_content.sum()))

@@ -9,11 +9,10 @@ from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.picks import with_busy_users_lighter
 from mfcore.data.ratings import Ratings
 from mfcore.models.list_model import ListRecommender
-from mfcore.ranking.balance import damped
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
-LARGEST_SIDE = 10_000  # its square takes 800 MB, and inverting it four times that
+LARGEST_SIDE = 10_000  # its square takes 800 MB, and inverting it twice that
 # Sparse data need a floor under λ, and long histories need more of it.
 _LEAST_REG, _REG_FOR_EACH_PICK_OF_A_USER = 60, 2
 
@@ -48,10 +47,10 @@ class EASERecommender(ListRecommender):
             "lighten_busy_users", lighten_busy_users, default=not is_published
         )
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
         X = X.take(np.flatnonzero(X.counts))  # users with no pick only take up room
         usual_reg = _LEAST_REG + _REG_FOR_EACH_PICK_OF_A_USER * float(X.counts.mean())
-        self.fitted_reg = self.reg or reg_factor * usual_reg
+        self.fitted_reg = self.reg or usual_reg
         if self.lighten_busy_users:
             X = with_busy_users_lighter(X)
         # A famous item goes with everything, so its weights are held back more.
@@ -70,7 +69,7 @@ class EASERecommender(ListRecommender):
     def similarities(self, item: int) -> Vector:
         """What picking this `item` adds to every other score."""
         only_this = SparseRows.of_one([item], [1], self.ratings.n_items)
-        return np.asarray((only_this @ self.W)[0] * damped(self.counts, self.fitted_damping))
+        return np.asarray((only_this @ self.W)[0] * self.balance.factors)
 
     def data_to_learn(self, ratings: Ratings) -> Ratings:
         n_users = int(np.count_nonzero(ratings.user_counts))

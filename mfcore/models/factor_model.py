@@ -90,6 +90,9 @@ class RidgeRecommender(FactorRecommender):
             return with_popularity(scores, self.ratings, WEIGHT_FOR_STRANGERS * has_no_rating)
         return scores
 
+    def keys_as_factors(self, popularity_weight: float | None) -> Factors | None:
+        return self.factors if popularity_weight == 0 and self.predicts_ratings else None
+
     def similar_items(
         self, item_id: Id, top_n: int = 5, *, only: SomeIds = None, exclude: SomeIds = None
     ) -> Recommendations:

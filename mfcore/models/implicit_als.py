@@ -1,25 +1,30 @@
 """Lesson 14's weighted ALS: matrix factorization for lists, at any size."""
 
+from functools import cached_property
+
 import numpy as np
 
 from mfcore import settings
-from mfcore.algorithms.implicit_als import half_step, shares_of_score, weighted_als
+from mfcore.algorithms.implicit_als import Turns, quick_step, shares_of_score, weighted_als
 from mfcore.algorithms.sparse_svd import strength_with_random_signs
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.ratings import Ratings
+from mfcore.factors import Factors
 from mfcore.models.list_model import ListRecommender
+from mfcore.ranking.judges import Judges, Scorer
 from mfcore.ranking.similar import shrunk_cosines
-from mfcore.ridge import RidgeRows
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
 _USUAL_PICK_WEIGHT = 3.0  # so that c is about 4, the best of lesson 14's
 _PUBLISHED_PICK_WEIGHT = 4.0  # in lesson 14's formula for amounts
 _USUAL_AMOUNT_POWER = 0.25  # one order of 10,000 says little more about taste than an order of 10
-# λ removes patterns that are weaker than it, so it should be near the strength of noise.
-_SHARE_OF_NOISE = 0.9
-_REG_FACTORS = (1.0, 0.6, 1.7, 2.6)
-_MOST_PICKS_FOR_A_SEARCH = 500_000  # past this, the search costs much and gains little
+# λ removes patterns that are weaker than it, so it should be near the strength of noise. Data
+# with a few strong patterns and little else do better with a larger share of it.
+_SHARES_OF_NOISE = (0.8, 1.35, 1.9)
+# The trial has half the factors. It starts with the least λ, and takes one iteration for each
+# further one. A larger λ must gain more than that iteration would have gained anyway.
+_FIRST_ITERATIONS, _GAINS_ASKED = 3, (1.08, 1.03)
 _MOST_FACTORS = 64
 _LEAST_SIZE = 1e-9  # so that a tiny amount still weighs more than a blank
 
@@ -63,6 +68,7 @@ class ImplicitALSRecommender(ListRecommender):
     def learn(self, ratings: Ratings, progress: Progress) -> None:
         usual = _PUBLISHED_PICK_WEIGHT if self.reg and ratings.is_log else _USUAL_PICK_WEIGHT
         self.fitted_pick_weight = self.pick_weight or usual
+        self.share_of_noise = _SHARES_OF_NOISE[0]
         super().learn(ratings, progress)
 
     def values_of_picks(self, values: Vector) -> Vector:
@@ -72,32 +78,66 @@ class ImplicitALSRecommender(ListRecommender):
         size = np.log1p(values / self.usual_value).clip(_LEAST_SIZE)
         return np.asarray(self.fitted_pick_weight * size**self.amount_power)
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
-        self.fitted_reg = self.reg or reg_factor * _SHARE_OF_NOISE * self._strength_of_noise(X)
-        k = self.n_factors or min(_MOST_FACTORS, 1 + int(len(X.values) ** 0.5 / 2))
-        (rng,) = np.random.default_rng(self.random_state).spawn(1)
-        start = rng.normal(0, 0.1, (X.n_columns, k))
-        C = X.with_values(1 + X.values)
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
+        self.fitted_reg = self.reg or self.share_of_noise * self._strength_of_noise(X)
+        k = self.fitted_n_factors = self._n_factors_for(X)
+        C, start = X.with_values(1 + X.values), self._start(X, k)
         self.P, self.Q = weighted_als(C, start, self.fitted_reg, self.iterations, progress)
-        self.fitted_n_factors = k
 
-    def reg_factors(self, X: SparseRows) -> tuple[float, ...]:
-        is_worth_it = self.reg is None and len(X.values) <= _MOST_PICKS_FOR_A_SEARCH
-        return _REG_FACTORS if is_worth_it else (1.0,)
+    def needs_trial(self) -> bool:
+        return self.reg is None or super().needs_trial()
+
+    def trial(self, judges: Judges, progress: Progress) -> Scorer:
+        """One small fit, in which λ rises for as long as the lists gain."""
+        X = judges.known
+        noise, k = self._strength_of_noise(X), (1 + self._n_factors_for(X)) // 2
+        turns = Turns(X.with_values(1 + X.values.astype(float)), self._start(X, k))
+
+        def after_an_iteration(share: float) -> Scorer:
+            turns.iterate(share * noise)
+            P, Q = turns.P, turns.Q
+            return lambda picks, users: P[users] @ Q.T
+
+        for done in range(1, _FIRST_ITERATIONS + 1):
+            best = after_an_iteration(self.share_of_noise)
+            progress(done, _FIRST_ITERATIONS)
+        best_ndcg = judges.ndcg(best)
+        for share, gain in zip(_SHARES_OF_NOISE[1:], _GAINS_ASKED, strict=True):
+            scorer = after_an_iteration(share)
+            if (ndcg := judges.ndcg(scorer)) <= gain * best_ndcg:
+                break
+            best, best_ndcg, self.share_of_noise = scorer, ndcg, share
+        return best
 
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         if users is not None:  # the last half-step of the fit has already solved for them
             return self.P[users] @ self.Q.T
-        rows = RidgeRows(picks.rows, picks.columns, len(picks), self.Q.shape[1])
-        return half_step(rows, 1 + picks.values, self.Q, self.fitted_reg) @ self.Q.T
+        P = [
+            quick_step(self._shared, self.Q[items], 1 + extra)
+            for items, extra in map(picks.row, range(len(picks)))
+        ]
+        return np.array(P) @ self.Q.T
+
+    def keys_as_factors(self, popularity_weight: float | None) -> Factors | None:
+        return None if popularity_weight else self.balanced_factors(self.P, self.Q, 0)
 
     def shares(self, picks: SparseRows, item: int) -> SparseRows:
-        shared = self.Q.T @ self.Q + self.fitted_reg * np.eye(self.Q.shape[1])
         Q_u, c = self.Q[picks.columns], 1 + picks.values
-        return picks.with_values(shares_of_score(shared, Q_u, c, self.Q[item]))
+        return picks.with_values(shares_of_score(self._shared, Q_u, c, self.Q[item]))
 
     def similarities(self, item: int) -> Vector:
         return shrunk_cosines(self.Q, item, self.counts)
+
+    @cached_property
+    def _shared(self) -> Matrix:
+        return self.Q.T @ self.Q + self.fitted_reg * np.eye(self.Q.shape[1])
+
+    def _n_factors_for(self, X: SparseRows) -> int:
+        return self.n_factors or min(_MOST_FACTORS, 1 + int(len(X.values) ** 0.5 / 2))
+
+    def _start(self, X: SparseRows, k: int) -> Matrix:
+        (rng,) = np.random.default_rng(self.random_state).spawn(1)
+        return rng.normal(0, 0.1, (X.n_columns, k))
 
     def _strength_of_noise(self, X: SparseRows) -> float:
         """The strongest pattern in X if each pick were +1 or −1 at random."""

@@ -7,10 +7,12 @@ from mfcore._speed.nearest import nearest_items
 from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.picks import with_busy_users_lighter
 from mfcore.models.list_model import ListRecommender
+from mfcore.ranking.judges import Judges, Scorer
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
 _USUAL_SHRINK = 20.0  # the best of lesson 13's three
+_MOST_PICKS_IN_A_TRIAL = 200  # of one user; it only bounds the time
 
 
 class ItemKNNRecommender(ListRecommender):
@@ -43,11 +45,20 @@ class ItemKNNRecommender(ListRecommender):
             "lighten_busy_users", lighten_busy_users, default=not is_published
         )
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
-        self.fitted_shrink = reg_factor * _USUAL_SHRINK if self.shrink is None else self.shrink
-        chances = self.most_picks / X.counts[X.rows]
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
+        self._learn_from_a_sample(X, self.most_picks, progress)
+
+    def trial(self, judges: Judges, progress: Progress) -> Scorer:
+        # The neighbours of an item with one pick are that user's own items, so they tell nothing.
+        X = judges.known.only(judges.counts[judges.known.columns] > 1)
+        self._learn_from_a_sample(X, min(self.most_picks, _MOST_PICKS_IN_A_TRIAL), progress)
+        return self.plain_scores
+
+    def _learn_from_a_sample(self, X: SparseRows, most_picks: int, progress: Progress) -> None:
+        self.fitted_shrink = _USUAL_SHRINK if self.shrink is None else self.shrink
+        chances = most_picks / X.counts[X.rows]
         X = X.only(np.random.default_rng(self.random_state).random(len(chances)) < chances)
-        if self.lighten_busy_users:
+        if self.lighten_busy_users and len(X.values):
             X = with_busy_users_lighter(X)
         self.S = nearest_items(X, self.n_neighbours, self.fitted_shrink, progress)
 

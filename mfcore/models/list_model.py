@@ -2,17 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from mfcore import settings
-from mfcore.arrays import Matrix, Positions, Vector
+from mfcore.arrays import Matrix, Positions, Vector, single
 from mfcore.data.ids import Id, as_ids
 from mfcore.data.picks import Stars, each_pair_once
 from mfcore.data.ratings import Ratings
+from mfcore.factors import Factors
 from mfcore.models.newcomer import Newcomer, history_of
 from mfcore.models.recommender import Recommender
-from mfcore.ranking.balance import balanced, best_balance, damped
+from mfcore.ranking.balance import Balance
+from mfcore.ranking.judges import Judges, Scorer
 from mfcore.ranking.ranker import Recommendations, SomeIds
 from mfcore.ranking.reasons import Explanation, explanation
 from mfcore.ranking.similar import most_similar
@@ -46,8 +49,8 @@ class ListRecommender(Recommender):
             self.damping, self.lift = self.damping or 0.0, self.lift or 0.0
 
     @abstractmethod
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
-        """Learn from `X`. Unless the penalty was given, it is `reg_factor` × the usual one."""
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
+        """Learn from `X`."""
 
     @abstractmethod
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
@@ -61,9 +64,13 @@ class ListRecommender(Recommender):
     def similarities(self, item: int) -> Vector:
         """How much each item goes with this `item`."""
 
-    def reg_factors(self, X: SparseRows) -> tuple[float, ...]:
-        """The multiples of the usual penalty that are worth trying on `X`."""
-        return (1.0,)
+    def trial(self, judges: Judges, progress: Progress) -> Scorer:
+        """The plain scores of a fit to `judges.known`. It may be rough, as it only chooses."""
+        self.learn_picks(judges.known, progress)
+        return self.plain_scores
+
+    def needs_trial(self) -> bool:
+        return self.damping is None or self.lift is None
 
     def learn(self, ratings: Ratings, progress: Progress) -> None:
         self.stars = None if ratings.is_log else Stars.of(ratings)
@@ -71,25 +78,22 @@ class ListRecommender(Recommender):
         X = self.picks_in(self.histories_of(np.arange(ratings.n_users)))
         self.counts = np.bincount(X.columns, minlength=X.n_columns).astype(float)
 
-        factors = self.reg_factors(X)
-        is_open = len(factors) > 1 or self.damping is None or self.lift is None
-        if not is_open or len(X.values) < _FEWEST_PICKS_TO_CHOOSE:  # always so in the lessons
+        judges = self._judges_from(X) if self.needs_trial() else None
+        if judges is None:  # always so in the lessons
             self.fitted_damping, self.fitted_lift = self.damping or 0.0, self.lift or 0.0
-            self.learn_picks(X, 1.0, progress)
+            self.learn_picks(X, progress)
             return
         # Learn from most of the picks, choose the settings on the rest, and then learn from all.
+        scorer = self.trial(judges, _half_of(progress, 0))
+        self.fitted_damping, self.fitted_lift = judges.best_balance(scorer, self.damping, self.lift)
+        self.learn_picks(X, _half_of(progress, 1))
+
+    def _judges_from(self, X: SparseRows) -> Judges | None:
         _, rng = np.random.default_rng(self.random_state).spawn(2)
         is_held_out = rng.random(len(X.values)) < _SHARE_HELD_OUT
-        known, held_out = X.only(~is_held_out), X.only(is_held_out)
-        trials = {}
-        for n, factor in enumerate(factors):
-            self.learn_picks(known, factor, _part_of(progress, n, len(factors) + 1))
-            trials[factor] = best_balance(
-                self.plain_scores, known, held_out, self.damping, self.lift
-            )
-        best = max(trials, key=lambda factor: trials[factor].ndcg)
-        _, self.fitted_damping, self.fitted_lift = trials[best]
-        self.learn_picks(X, best, _part_of(progress, len(factors), len(factors) + 1))
+        X = X.with_values(single(X.values))
+        judges = Judges(X.only(~is_held_out), X.only(is_held_out))
+        return judges if len(X.values) >= _FEWEST_PICKS_TO_CHOOSE and len(judges.users) else None
 
     def histories_of(self, users: Positions) -> SparseRows:
         """The ratings or amounts of these `users` from training."""
@@ -110,8 +114,16 @@ class ListRecommender(Recommender):
 
     def score_picks(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         """The final scores for these `picks`, of newcomers or of these `users`."""
-        scores = self.plain_scores(picks, users)
-        return balanced(scores, self.counts, self.fitted_damping, self.fitted_lift)
+        return self.balance.of(self.plain_scores(picks, users))
+
+    @cached_property
+    def balance(self) -> Balance:
+        return Balance.at(self.counts, self.fitted_damping, self.fitted_lift)
+
+    def balanced_factors(self, P: Matrix, Q: Matrix, b_i: Vector | float) -> Factors:
+        """The final scores, if the plain ones are b_i + p·q."""
+        factors, bonuses = self.balance
+        return Factors(0, np.zeros(len(P)), b_i * factors + bonuses, P, Q * factors[:, None])
 
     def fold_in(self, picks: Mapping[Id, float] | Iterable[Id]) -> Newcomer:
         """A new user, from their `picks`: a list of item ids, or {item id: rating or amount}.
@@ -145,12 +157,12 @@ class ListRecommender(Recommender):
         i = item_ids.position(item_id)
         scores = self.score_picks(picks) if users is None else self.score(users)
         terms = self.shares(picks, i)
-        shares = terms.values * damped(self.counts, self.fitted_damping)[i]
+        shares = terms.values * self.balance.factors[i]
         if not self.offers_repeats:  # an item is no reason for itself, unless we count on habit
             shares[terms.columns == i] = 0
         return explanation(item_ids, terms.columns, shares, float(scores[0, i]), top_n)
 
 
-def _part_of(progress: Progress, n: int, n_fits: int) -> Progress:
-    """Report the progress of fit number n as a part of the whole, in hundredths of a fit."""
-    return lambda done, total: progress(100 * n + 100 * done // total, 100 * n_fits)
+def _half_of(progress: Progress, n: int) -> Progress:
+    """Report the progress of fit number n, of two, as a part of the whole."""
+    return lambda done, total: progress(100 * n + 100 * done // total, 200)

@@ -9,7 +9,6 @@ import numpy as np
 
 from mfcore import settings
 from mfcore.algorithms.sgd import DivergenceError, descend
-from mfcore.arrays import Matrix
 from mfcore.data.door import Data, are_triples, as_ratings, as_test
 from mfcore.data.held_out import check_test_set, positions_in
 from mfcore.data.ratings import Ratings
@@ -17,7 +16,6 @@ from mfcore.factors import Factors
 from mfcore.models.factor_model import FactorRecommender
 from mfcore.models.recommender import learn_in_a_draft
 from mfcore.settings import Progress, Scale
-from mfcore.sparse import SparseRows
 
 STARS = (1.0, 5.0)
 
@@ -40,7 +38,7 @@ class MatrixFactorizationRecommender(FactorRecommender):
     `rating_range` replaces [1, 5]; without it, a `Ratings` brings its own scale.
     """
 
-    tie_decimals = 4
+    tie_decimals, ranks_clipped_scores = 4, True
 
     def __init__(
         self,
@@ -131,10 +129,8 @@ class MatrixFactorizationRecommender(FactorRecommender):
                 )
             yield factors
 
-    def ranking_keys(
-        self, scores: Matrix, histories: SparseRows, popularity_weight: float | None
-    ) -> Matrix:
-        return super().ranking_keys(scores.clip(*self.scale), histories, popularity_weight)
+    def keys_as_factors(self, popularity_weight: float | None) -> Factors | None:
+        return None if popularity_weight else self.factors
 
     def _on_the_given_scale(self, data: Ratings) -> Ratings:
         """With `rating_range` as their scale, or else the assignment's [1, 5]."""

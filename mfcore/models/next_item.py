@@ -56,7 +56,7 @@ class NextItemRecommender(OrderedRecommender):
         self.reg = settings.non_negative("reg", reg)
         self.dropout = settings.fraction("dropout", dropout) if dropout else 0.0
 
-    def learn_picks(self, X: SparseRows, reg_factor: float, progress: Progress) -> None:
+    def learn_picks(self, X: SparseRows, progress: Progress) -> None:
         if not X.values.any():
             raise ValueError("No user has picks at two different times, so nothing comes next.")
         F = None if self.features is None else self.features.of_length_1(self.ratings.item_ids)

@@ -67,7 +67,7 @@ class Picker:
             if len(haters := np.flatnonzero(hated.counts)):
                 loved = hated.with_values(np.full(len(hated.values), model.stars.highest))
                 if_loved = model.plain_scores(model.picks_in(loved.take(haters)))
-                if_loved *= damped(model.counts, model.fitted_damping)
+                if_loved *= model.balance.factors
                 scores[haters] = held_back(scores[haters], if_loved)
 
         n_users = int(np.count_nonzero(self.ratings.by_user.counts))

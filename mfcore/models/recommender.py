@@ -13,6 +13,7 @@ from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.data.door import Data, as_ratings
 from mfcore.data.ids import UNKNOWN, Id, Ids, is_one_id
 from mfcore.data.ratings import Ratings
+from mfcore.factors import Factors
 from mfcore.models import saving
 from mfcore.models.scoring import blocks, checked_scores, lists_in_blocks, paired
 from mfcore.ranking.popularity import with_popularity
@@ -43,7 +44,7 @@ class Recommender(ABC):
     # No name here starts with an underscore: those are left to whoever writes a subclass.
     predicts_ratings = True
     offers_repeats = False  # what `repeats` is unless it is given
-    tie_decimals = TIE_DECIMALS
+    tie_decimals, ranks_clipped_scores = TIE_DECIMALS, False
 
     @abstractmethod
     def learn(self, ratings: Ratings, progress: Progress) -> None:
@@ -225,6 +226,8 @@ class Recommender(ABC):
         self, scores: Matrix, histories: SparseRows, popularity_weight: float | None
     ) -> Matrix:
         """What the items are sorted by: the `scores`, for users who have these `histories`."""
+        if self.ranks_clipped_scores:
+            scores = scores.clip(*self.scale)
         if popularity_weight:
             return with_popularity(scores, self.ratings, popularity_weight)
         return scores
@@ -245,6 +248,10 @@ class Recommender(ABC):
     def score_one_pair(self, u: int, i: int) -> float:
         """Likewise for the user at position `u` and the item at position `i`."""
         return float(checked_scores(self, np.array([u]))[0, i])
+
+    def keys_as_factors(self, popularity_weight: float | None) -> Factors | None:
+        """Only for our own models: the scores as factors, if those are what they are sorted by."""
+        return None
 
     def __init_subclass__(cls) -> None:
         """Python calls this whenever a subclass is defined."""

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mfcore import settings
+from mfcore._speed.top import RoughScores
 from mfcore.arrays import Matrix, Positions
 from mfcore.data.ids import is_one_id
 from mfcore.data.ratings import Ratings
-from mfcore.ranking.ranker import Request, top_items
+from mfcore.ranking.ranker import Request, top_items, top_items_of_factors
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from mfcore.models.recommender import Recommender
 
 _SCORES_PER_BLOCK = 1_000_000  # so that memory stays small
+_USERS_WORTH_ROUGH_SCORES = 100  # for fewer, preparing them takes longer than they save
 
 
 def lists_from(
@@ -26,9 +28,8 @@ def lists_from(
     request: Request,
     popularity_weight: float | None,
 ) -> SparseRows:
-    """Every list comes from here. Row u holds u's items, best first, with their predictions."""
-    weight = settings.optional(settings.non_negative, "popularity_weight", popularity_weight)
-    keys = model.ranking_keys(scores, histories, weight)
+    """Row u holds u's items, best first, with their predictions."""
+    keys = model.ranking_keys(scores, histories, _checked(popularity_weight))
     lists = top_items(keys, histories, request, model.tie_decimals)
     return lists.with_values(scores[lists.rows, lists.columns].clip(*model.scale))
 
@@ -42,11 +43,31 @@ def lists_in_blocks(
 ) -> Iterator[SparseRows]:
     """The lists of these users from training, in their order."""
     report, done = settings.progress(progress), 0
+    rough = _rough_scores(model, len(users), popularity_weight)
     for block in blocks(users, model.ratings.n_items):
         histories = model.ratings.by_user.take(block)
-        yield lists_from(model, checked_scores(model, block), histories, request, popularity_weight)
+        if rough is None:
+            scores = checked_scores(model, block)
+            yield lists_from(model, scores, histories, request, popularity_weight)
+        else:
+            lists = top_items_of_factors(rough, block, histories, request, model.tie_decimals)
+            yield lists.with_values(lists.values.clip(*model.scale))
         done += len(block)
         report(done, len(users))
+
+
+def _rough_scores(model: "Recommender", n_users: int, weight: float | None) -> RoughScores | None:
+    """A quicker way to the same lists. A subclass may score otherwise, so it does not get it."""
+    if n_users < _USERS_WORTH_ROUGH_SCORES or not type(model).__module__.startswith("mfcore."):
+        return None
+    if (factors := model.keys_as_factors(_checked(weight))) is None:
+        return None
+    rough = RoughScores(factors, model.scale if model.ranks_clipped_scores else (-np.inf, np.inf))
+    return rough if rough.is_usable else None
+
+
+def _checked(popularity_weight: float | None) -> float | None:
+    return settings.optional(settings.non_negative, "popularity_weight", popularity_weight)
 
 
 def checked_scores(model: "Recommender", users: Positions) -> Matrix:

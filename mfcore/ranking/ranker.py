@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from mfcore import settings
-from mfcore._speed.top import near_top
-from mfcore.arrays import Mask, Matrix, Vector
+from mfcore._speed.top import RoughScores, near_top
+from mfcore.arrays import Mask, Matrix, Positions, Vector
 from mfcore.data.ids import UNKNOWN, Id, Ids, IdTable, as_ids, is_one_id
 from mfcore.data.matrices import is_frame
 from mfcore.sparse import SparseRows
@@ -60,18 +60,38 @@ def top_items(
     keys: Matrix, histories: SparseRows, request: Request, decimals: int = TIE_DECIMALS
 ) -> SparseRows:
     """`plain_list` for many users at once. Row u of the result holds u's items, best first."""
-    keys = np.maximum(keys, np.finfo(float).min)  # a copy, in which −inf can mean "not allowed"
-    keys[:, ~request.allowed] = -np.inf
+    keys = np.maximum(keys, np.finfo(keys.dtype).min)  # a copy, where −inf means "not allowed"
+    rows, items = _contenders(keys, histories, request, 2 * 10.0**-decimals)
+    return _in_order(SparseRows.of(rows, items, keys[rows, items], keys.shape), request, decimals)
+
+
+def top_items_of_factors(
+    rough: RoughScores, users: Positions, histories: SparseRows, request: Request, decimals: int
+) -> SparseRows:
+    """The same lists. Rough scores find the contenders, and exact ones put those in order."""
+    keys, error = rough.rows(users)
+    rows, items = _contenders(keys, histories, request, 2 * 10.0**-decimals + 2 * error)
+    exact = rough.factors.scores(users[rows], items).clip(*rough.limits)
+    return _in_order(SparseRows.of(rows, items, exact, keys.shape), request, decimals)
+
+
+def _contenders(
+    keys: Matrix, histories: SparseRows, request: Request, slack: float | Matrix
+) -> tuple[Positions, Positions]:
+    """The best allowed cells, and all that may tie with them. The others' `keys` are spoiled."""
+    keys[:, np.flatnonzero(~request.allowed)] = -np.inf
     if request.repeats == "only":
         keys[histories.with_values(np.ones(len(histories.values))).dense() == 0] = -np.inf
     elif not request.repeats:
         keys[histories.rows, histories.columns] = -np.inf
-    # Only keys near the top need sorting: the best, and all that may tie with them once rounded.
-    rows, items = near_top(keys, max(1, request.top_n), slack=2 * 10.0**-decimals)
-    found = keys[rows, items]
-    order = np.lexsort((items, -rounded(found, decimals), rows))
-    best = SparseRows.of(rows[order], items[order], found[order], keys.shape)
-    return best.only(best.places < request.top_n)
+    return near_top(keys, max(1, request.top_n), slack)
+
+
+def _in_order(found: SparseRows, request: Request, decimals: int) -> SparseRows:
+    """Each row comes with its items in order, and the sort keeps that order among ties."""
+    order = np.lexsort((-rounded(found.values.astype(float), decimals), found.rows))
+    best = SparseRows(found.starts, found.columns[order], found.values[order], found.n_columns)
+    return best.only(found.places < request.top_n)
 
 
 def strongest(item_ids: IdTable, values: Vector, request: Request) -> Recommendations:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,10 @@ from numpy.typing import ArrayLike
 
 from mfcore.arrays import Mask, Matrix, Positions, Vector
 from mfcore.sparse.padding import padded_groups, stable_order
+
+_CELL = np.dtype([("column", np.intp), ("value", float)])
+_SLOTS_PER_CELL = 16  # so that about one empty cell in 16 needs a search
+_PADDING = 16_384  # a product's groups serve only once, so fewer pay even with more padding
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,15 +100,22 @@ class SparseRows:
 
     def holds(self, rows: Positions, columns: Positions) -> Mask:
         """Whether each of these cells is filled."""
-        cells = rows * self.n_columns + columns
-        places = np.searchsorted(self._sorted_cells, cells)
-        if not len(self.columns):
-            return np.zeros(cells.shape, dtype=bool)
-        return np.asarray(self._sorted_cells.take(places, mode="clip") == cells)
+        cells = np.asarray(rows * self.n_columns + columns)
+        filled, slots = self._index
+        is_filled = slots[cells % len(slots)]
+        maybe = cells[is_filled]
+        is_filled[is_filled.copy()] = (
+            filled.take(np.searchsorted(filled, maybe), mode="clip") == maybe
+        )
+        return np.asarray(is_filled)
 
     @cached_property
-    def _sorted_cells(self) -> Positions:
-        return np.sort(self.rows * self.n_columns + self.columns)
+    def _index(self) -> tuple[Positions, Mask]:
+        """The filled cells' numbers in order, and their remainders, which rule most others out."""
+        filled = np.sort(self.rows * self.n_columns + self.columns)
+        slots = np.zeros(_SLOTS_PER_CELL * len(filled) + 1, dtype=bool)
+        slots[filled % len(slots)] = True
+        return filled, slots
 
     def with_values(self, values: Vector) -> Self:
         """The same cells, holding other values."""
@@ -128,24 +140,27 @@ class SparseRows:
 
     __getitem__ = take  # so that X[rows] is as for an array
 
-    def sum_of_rows(self, rows: Positions, weights: Vector) -> tuple[Positions, Vector]:
-        """Σ weights[n] · (row rows[n]), as the columns that it fills and its values there."""
-        chosen = self.take(rows)
-        terms = chosen.values * weights.repeat(chosen.counts)
-        if 10 * len(terms) < self.n_columns:  # so few that sorting beats a pass over all columns
-            columns, places = np.unique(chosen.columns, return_inverse=True)
-            return columns, np.bincount(places, terms).astype(float)
-        sums = np.bincount(chosen.columns, terms)
-        columns = np.flatnonzero(sums != 0)
-        return columns, sums[columns].astype(float)
+    def terms_of_sum(self, rows: Positions, weights: Vector) -> tuple[Positions, Vector]:
+        """Σ weights[n] · (row rows[n]), not yet added up: each term's column, and the term."""
+        row_bytes = self._row_bytes
+        cells = np.frombuffer(b"".join([row_bytes[u] for u in rows.tolist()]), _CELL)
+        return cells["column"], cells["value"] * weights.repeat(self.counts[rows])
+
+    @cached_property
+    def _row_bytes(self) -> list[bytes]:
+        """Joining bytes is the quickest way to put many short rows end to end."""
+        cells = np.empty(len(self.columns), _CELL)
+        cells["column"], cells["value"] = self.columns, self.values
+        whole = cells.tobytes()
+        return [whole[a:b] for a, b in pairwise((self.starts * _CELL.itemsize).tolist())]
 
     def __matmul__(self, other: "Matrix | SparseRows") -> Matrix:
         """The matrix product, as an ordinary array."""
         if isinstance(other, SparseRows):
-            product = np.zeros((len(self), other.n_columns))
+            precision = np.result_type(self.values, other.values, np.float32)
+            product = np.zeros((len(self), other.n_columns), precision)
             for u in np.flatnonzero(self.counts).tolist():
-                columns, sums = other.sum_of_rows(*self.row(u))
-                product[u, columns] = sums
+                product[u] = np.bincount(*other.terms_of_sum(*self.row(u)), other.n_columns)
             return product
         if not isinstance(other, np.ndarray):
             return NotImplemented
@@ -154,7 +169,7 @@ class SparseRows:
             return np.bincount(self.rows, terms, len(self)).astype(float)[:, None]
         other = np.ascontiguousarray(other)
         product = np.zeros((len(self), other.shape[1]), np.result_type(self.values, other))
-        for group in padded_groups(self.rows, self.columns, other.shape[1]):
+        for group in padded_groups(self.rows, self.columns, other.shape[1], most_padding=_PADDING):
             padded = np.where(group.entries >= 0, self.values[group.entries], 0)
             product[group.rows] = (padded[:, None] @ other[group.columns])[:, 0]
         return product

@@ -9,7 +9,10 @@ from mfcore import ImplicitALSRecommender, Ratings
 from mfcore.algorithms import bpr
 from mfcore.algorithms.ease import weights
 from mfcore.algorithms.neighbours import plain_similarities
+from mfcore.ranking.judges import Judges
+from mfcore.ranking.ndcg import ndcg
 from mfcore.worlds import shop_log, star_ratings
+from mfcourse import load_movielens
 
 LOG = shop_log(200, 40, 14)
 X, EVERYONE = (LOG.to_matrix() > 0) * 1.0, np.arange(200)
@@ -43,10 +46,28 @@ def test_weighted_als():
     model = ImplicitALSRecommender().fit(LOG)
     assert_allclose(model.values_of_picks(np.array([1, 50])), 3 * np.log([2, 51]) ** 0.25)
     assert model.settings["n_factors"] == 1 + int(len(LOG) ** 0.5 / 2)
-    assert model.reg_factors(LOG.by_user) == (1, 0.6, 1.7, 2.6)
     assert ImplicitALSRecommender(reg=1, iterations=1).fit(shop_log(1500)).Q.shape[1] == 64
     one_row = Ratings.from_matrix(np.ones((1, 25))).as_log()  # its only singular value is 5
-    assert ImplicitALSRecommender().fit(one_row).fitted_reg == pytest.approx(0.9 * 5)
+    assert ImplicitALSRecommender().fit(one_row).fitted_reg == pytest.approx(0.8 * 5)
+
+
+@pytest.mark.parametrize(
+    ("ndcgs", "share"),
+    [([1, 1.07], 0.8), ([1, 1.09, 1.09 * 1.02], 1.35), ([1, 1.09, 1.09 * 1.04], 1.9)],
+)
+def test_weighted_als_takes_a_larger_penalty_only_for_a_clear_gain(monkeypatch, ndcgs, share):
+    monkeypatch.setattr(Judges, "ndcg", lambda *_: ndcgs.pop(0))
+    monkeypatch.setattr(ImplicitALSRecommender, "_strength_of_noise", lambda *_: 10)
+    assert ImplicitALSRecommender().fit(LOG).fitted_reg == pytest.approx(10 * share)
+    assert not ndcgs
+
+
+def test_weighted_als_holds_back_harder_where_a_few_tastes_are_all_that_there_is():
+    shop, films = shop_log(), load_movielens().ratings
+    assert [ImplicitALSRecommender().fit(data).share_of_noise for data in (shop, films)] == [
+        1.9,
+        0.8,
+    ]
 
 
 @pytest.mark.parametrize(("n_picks", "epochs"), [(100, 100), (50_000, 50), (200_000, 20)])
@@ -75,17 +96,45 @@ def test_the_search_damps_a_full_shop_and_lifts_a_sparse_one():
     assert mfcore.EASERecommender(damping=0.1).fit(sparse.ratings).settings["damping"] == 0.1
 
 
+def judges_and_scores():
+    rng = np.random.default_rng(0)
+    is_held_out = rng.random(len(LOG)) < 0.3
+    judges = Judges(LOG.by_user.only(~is_held_out), LOG.by_user.only(is_held_out))
+    return judges, rng.random(X.shape) * COUNTS**2 + 500 * X
+
+
+def plain_ndcg(judges, scores):
+    keys = np.where(judges.known.dense() > 0, -np.inf, scores)[judges.users]
+    is_hit = np.take_along_axis(judges.wanted.dense() > 0, np.argsort(-keys)[:, :10], axis=1)
+    return ndcg(is_hit, judges.wanted.counts).mean()
+
+
+def test_the_judges_choose_as_whole_lists_would():
+    judges, scores = judges_and_scores()
+    counts, scorer = judges.known.T.counts, lambda picks, users: scores[users]
+    assert judges.ndcg(scorer) == pytest.approx(plain_ndcg(judges, scores))
+    best = max(
+        (0, 0.15, 0.3, 0.45), key=lambda d: plain_ndcg(judges, scores / (1 + counts / 10) ** d)
+    )
+    assert judges.best_balance(scorer, None, 0) == (best, 0) != (0, 0)
+
+
 def test_the_search_tries_these_values(monkeypatch):
-    tried, balanced = set(), mfcore.ranking.balance.balanced
+    judges, dampings, lifts = judges_and_scores()[0], set(), []
+    monkeypatch.setattr(Judges, "_ndcg_of_hits", lambda *_: 0.1)
+    monkeypatch.setattr("mfcore.ranking.judges.damped", lambda c, d: dampings.add(d) or c**0)
+    monkeypatch.setattr("mfcore.ranking.judges.lifted", lambda c, lift: lifts.append(lift) or c)
+    assert judges.best_balance(lambda _, users: np.ones((len(users), 40)), None, None) == (0, 0)
+    assert dampings == {0, 0.15, 0.3, 0.45}
+    assert_allclose(np.array(lifts) * judges.counts.max(), [0, 0.25, 1, 4] * 4)
 
-    def spy(scores, counts, damping, lift):
-        best = balanced(scores, counts, damping, 0).max(axis=1).clip(0).mean()
-        tried.add((damping, round(lift * counts.max() / best, 6)))
-        return balanced(scores, counts, damping, lift)
 
-    monkeypatch.setattr(mfcore.ranking.balance, "balanced", spy)
-    mfcore.EASERecommender().fit(LOG)
-    assert tried == {(d, share) for d in (0, 0.15, 0.3, 0.45) for share in (0, 0.25, 1, 4)}
+@pytest.mark.parametrize("Model", ["EASE", "ItemKNN", "ImplicitALS", "BPR"])
+@pytest.mark.parametrize("picks_each", [1, 2])
+def test_a_log_that_gives_the_judges_nothing_to_go_by_still_fits(Model, picks_each):
+    items = np.arange(1200)
+    log = Ratings.from_columns(items // picks_each, items, np.ones(1200)).as_log()
+    assert len(getattr(mfcore, f"{Model}Recommender")().fit(log).recommend(0, 10)) == 10
 
 
 def test_pick_times_like():
