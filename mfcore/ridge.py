@@ -164,7 +164,10 @@ def biased_step(Y_u: Matrix, centred: Vector, regs: Vector, centre: Vector | flo
     features = np.column_stack([np.ones(len(Y_u)), Y_u[:, 1:]])
     targets = centred - Y_u[:, 0] - (features * centre).sum(axis=1)
     shrink = 1 / np.sqrt(regs)
-    return centre + ridge_step(features * shrink, targets, 1.0) * shrink
+    A = features * shrink
+    if len(A) < A.shape[1]:  # with fewer ratings than factors, a smaller system gives the same x
+        return centre + np.linalg.solve(A @ A.T + np.eye(len(A)), targets) @ A * shrink
+    return centre + ridge_step(A, targets, 1.0) * shrink
 
 
 def _checked(Q_u: ArrayLike, r_u: ArrayLike, reg: float) -> tuple[Matrix, Vector]:

@@ -11,6 +11,8 @@ from mfcore.sparse.padding import NUMBERS_PER_PIECE, Group, padded_groups
 _LARGEST_PRODUCT = 262_144
 # With this few systems of this many rows, NumPy's calls would cost more than the arithmetic.
 _FEW_SYSTEMS, _MANY_ROWS = 80, 8
+# NumPy halves the work of A @ Aᵀ if it sees the same A, but that only pays on longer rows.
+_LONG_ROW = 200
 
 
 class RidgeBatches:
@@ -61,7 +63,8 @@ class RidgeBatches:
             # With fewer ratings than factors, the same p comes from a smaller system:
             # p_u = Q_uᵀ (Q_u Q_uᵀ + reg·I)⁻¹ r_u.
             Q_u, Q_and_r = gather(group)
-            system = np.concatenate([Q_u @ Q_u.mT.copy(), Q_and_r[..., k, None]], axis=2)
+            square = Q_u @ (Q_u.mT if k > _LONG_ROW else Q_u.mT.copy())
+            system = np.concatenate([square, Q_and_r[..., k, None]], axis=2)
             yield group.rows, np.einsum("nw,nwk->nk", _solve_all([system], reg), Q_u)
 
 

@@ -27,7 +27,8 @@ def shared_taste(ratings: Ratings, F: Matrix, reg: float) -> Vector:
     """w, by one regression over all the ratings, taking turns with the users' biases."""
     users, items, centred = ratings.users, ratings.items, ratings.values - ratings.values.mean()
     # An item's features stand in the regression once for each of its ratings.
-    H = np.linalg.inv((F.T * ratings.item_counts) @ F + reg * np.eye(F.shape[1]))
+    weighted = F * np.sqrt(ratings.item_counts)[:, None]
+    H = np.linalg.inv(weighted.T @ weighted + reg * np.eye(F.shape[1]))
     b_u = np.zeros(ratings.n_users)
     for _ in range(_TURNS):
         w: Vector = H @ (np.bincount(items, centred - b_u[users], ratings.n_items) @ F)

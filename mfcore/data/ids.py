@@ -52,7 +52,7 @@ class IdTable(Sequence[Id]):
 
     def including(self, ids: Ids) -> tuple["IdTable", Positions]:
         """A table that has these ids too, and the new row of each old one."""
-        ids = as_ids(ids)
+        ids = [] if ids is self else as_ids(ids)
         new = [ids[n] for n in np.flatnonzero(self.find_all(ids) == UNKNOWN).tolist()]
         if not new:
             return self, np.arange(len(self))
@@ -83,6 +83,8 @@ class IdTable(Sequence[Id]):
 
     def find_all(self, ids: Ids) -> Positions:
         """The row of each id, with UNKNOWN for those that the table lacks."""
+        if ids is self:
+            return np.arange(len(self))
         ids = as_ids(ids)
         if isinstance(ids, np.ndarray):
             if ids.dtype.kind == "i" and self._direct is not None:

@@ -12,7 +12,7 @@ _RATINGS_TO_HALF_TRUST = 20
 
 def cosines_with(Q: Matrix, item: int) -> Vector:
     """The cosine between each row of Q and this one; 0 where either has no length."""
-    lengths = np.linalg.norm(Q, axis=1)
+    lengths = np.sqrt(np.vecdot(Q, Q))
     return np.asarray(Q @ Q[item] / np.maximum(lengths * lengths[item], np.finfo(float).tiny))
 
 

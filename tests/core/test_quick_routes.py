@@ -8,6 +8,7 @@ import mfcore
 from mfcore import ImplicitALSRecommender, MatrixFactorizationRecommender, evaluate_lists
 from mfcore._speed.inverse import inverse_with
 from mfcore._speed.nearest import nearest_items
+from mfcore.algorithms.content import plain_taste, shared_taste
 from mfcore.algorithms.neighbours import plain_similarities
 from mfcore.models import scoring
 from mfcore.sparse import SparseRows
@@ -98,3 +99,15 @@ def test_diversity_counts_audiences_of_any_size():
     lists = [[item for item, _ in model.recommend(user, 10)] for user in result.by_user["user"]]
     likeness = [cosines[np.ix_(items, items)].sum() / 90 for items in lists]
     assert result.diversity == pytest.approx(1 - np.mean(likeness))
+
+
+@pytest.mark.parametrize("n_rated", [0, 5, 400])
+def test_a_taste_for_hundreds_of_features_is_the_plain_one(n_rated):
+    rng = np.random.default_rng(0)
+    model = mfcore.ContentRecommender(rng.random((STARS.n_items, 300))).fit(STARS)
+    w, stars = shared_taste(STARS, model.Q, 15), rng.integers(1, 6, n_rated)
+    newcomer = model.fold_in(dict(enumerate(stars.tolist())))
+    expected = plain_taste(model.Q[:n_rated], stars, model.mu, w, 15)
+    assert_allclose([newcomer.bias, *newcomer.p], expected, atol=1e-10)
+    items, theirs = STARS.by_user.row(7)
+    assert_allclose(model.P[7], plain_taste(model.Q[items], theirs, model.mu, w, 15)[1:])
