@@ -166,8 +166,10 @@ def biased_step(Y_u: Matrix, centred: Vector, regs: Vector, centre: Vector | flo
     shrink = 1 / np.sqrt(regs)
     A = features * shrink
     if len(A) < A.shape[1]:  # with fewer ratings than factors, a smaller system gives the same x
-        return centre + np.linalg.solve(A @ A.T + np.eye(len(A)), targets) @ A * shrink
-    return centre + ridge_step(A, targets, 1.0) * shrink
+        x: Vector = np.linalg.solve(A @ A.T + np.eye(len(A)), targets) @ A
+    else:
+        x = ridge_step(A, targets, 1.0)
+    return centre + x * shrink
 
 
 def _checked(Q_u: ArrayLike, r_u: ArrayLike, reg: float) -> tuple[Matrix, Vector]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from mfcore import Ratings, read_interactions, read_ratings, split
+from mfcore.data.reading.layout import FOR_A_LOG
 from mfcourse.checking.contests import has_last_baskets
 from mfcourse.checking.question import Metric
 from mfcourse.errors import CourseError
@@ -149,7 +150,7 @@ def _read_private(path: Path) -> Ratings:
     try:
         return read_ratings(path)
     except ValueError as error:
-        if "use read_interactions" not in str(error):
+        if FOR_A_LOG not in str(error):
             raise
     return read_interactions(path)
 

@@ -251,17 +251,22 @@ def test_bare_bars_in_a_tables_formula_lose_nothing(out):
 
 
 @pytest.mark.parametrize(
-    ("before", "line"),
+    ("before", "line", "score", "flag"),
     [
-        ("%pylab inline", "W = diag(w)"),
-        ("twice = %time 1 + 1", "W = np.diag(w) * twice / 2"),
-        ("1 + 1", "W = np.diag(w) * _ / 2"),
+        ("%pylab inline", "W = diag(w)", "17", ""),
+        ("twice = %time 1 + 1", "W = np.diag(w) * twice / 2", "17", ""),
+        (
+            "1 + 1",
+            "W = np.diag(w) * _ / 2",
+            "14",
+            "Q3.2 uses IPython's `_`, which the grader does not have",
+        ),
     ],
 )
-def test_what_only_ipython_has_gives_the_same_mark_or_a_flag(out, before, line):
+def test_what_only_ipython_has_gives_the_same_mark_or_a_flag(out, before, line, score, flag):
     work = notebook("", "", ("W = np.diag(w)", line), before=[before], written="")
     hung = give(out, {HUNG: work})[HUNG]
-    assert hung["score"] == "17" or "which the grader does not" in hung["flags"]
+    assert (hung["score"], hung["flags"]) == (score, flag)
 
 
 def test_feedback_on_an_error_starts_with_its_cause_and_shows_the_code_once(out):

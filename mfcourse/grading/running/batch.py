@@ -28,9 +28,8 @@ from mfcourse.grading.records import HandIn, Outline, QuestionOutline
 from mfcourse.grading.running.marking import mark
 from mfcourse.language import speaking
 from mfcourse.problem_sets import ProblemSet
+from mfcourse.problem_sets.loading import FIRST_OWN_NUMBER
 from mfcourse.problem_sets.own_numbers import StudentNumber, number_in
-
-FIRST_OWN_SET = 100
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Rules:
 
     def stamp(self, number: int) -> str:
         """What the instructor has chosen. If that changes, the set is judged again."""
-        own = self.sets[number].fingerprint if number >= FIRST_OWN_SET else ""
+        own = self.sets[number].fingerprint if number >= FIRST_OWN_NUMBER else ""
         metrics = {q.metric for q in self.sets[number].questions.values() if q.kind == "project"}
         ratings = " ".join(sorted({self.private[m][0] for m in metrics & self.private.keys()}))
         return code_for(f"{self.seed} {ratings} {own}")
@@ -79,7 +78,7 @@ def outline_of(problem_set: ProblemSet) -> Outline:
         QuestionOutline(q.id, q.title, q.points, *problem_set.texts[q.id])
         for q in problem_set.questions.values()
     ]
-    source = str(problem_set.path.resolve()) if problem_set.number >= FIRST_OWN_SET else ""
+    source = str(problem_set.path.resolve()) if problem_set.number >= FIRST_OWN_NUMBER else ""
     return Outline(problem_set.title, questions, source)
 
 
