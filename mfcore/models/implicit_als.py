@@ -21,10 +21,10 @@ _PUBLISHED_PICK_WEIGHT = 4.0  # in lesson 14's formula for amounts
 _USUAL_AMOUNT_POWER = 0.25  # one order of 10,000 says little more about taste than an order of 10
 # λ removes patterns that are weaker than it, so it should be near the strength of noise. Data
 # with a few strong patterns and little else do better with a larger share of it.
-_SHARES_OF_NOISE = (0.8, 1.35, 1.9)
+_SHARES_OF_NOISE = (0.8, 1.35, 1.65)
 # The trial has half the factors. It starts with the least λ, and takes one iteration for each
 # further one. A larger λ must gain more than that iteration would have gained anyway.
-_FIRST_ITERATIONS, _GAINS_ASKED = 3, (1.08, 1.03)
+_FIRST_ITERATIONS, _GAINS_ASKED = 3, (1.05, 1.02)
 _MOST_FACTORS = 64
 _LEAST_SIZE = 1e-9  # so that a tiny amount still weighs more than a blank
 

@@ -53,7 +53,7 @@ def test_weighted_als():
 
 @pytest.mark.parametrize(
     ("ndcgs", "share"),
-    [([1, 1.07], 0.8), ([1, 1.09, 1.09 * 1.02], 1.35), ([1, 1.09, 1.09 * 1.04], 1.9)],
+    [([1, 1.04], 0.8), ([1, 1.06, 1.06 * 1.01], 1.35), ([1, 1.06, 1.06 * 1.03], 1.65)],
 )
 def test_weighted_als_takes_a_larger_penalty_only_for_a_clear_gain(monkeypatch, ndcgs, share):
     monkeypatch.setattr(Judges, "ndcg", lambda *_: ndcgs.pop(0))
@@ -65,7 +65,7 @@ def test_weighted_als_takes_a_larger_penalty_only_for_a_clear_gain(monkeypatch, 
 def test_weighted_als_holds_back_harder_where_a_few_tastes_are_all_that_there_is():
     shop, films = shop_log(), load_movielens().ratings
     assert [ImplicitALSRecommender().fit(data).share_of_noise for data in (shop, films)] == [
-        1.9,
+        1.65,
         0.8,
     ]
 
