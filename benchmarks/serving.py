@@ -7,6 +7,7 @@ import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,13 @@ from mfcore import (
     ALSRecommender,
     BayesianRecommender,
     HybridRecommender,
+    Ratings,
     read_interactions,
     read_ratings,
     split,
     split_by_time,
     split_by_user,
+    word_features,
 )
 from mfcourse.movielens import load_movielens
 
@@ -74,11 +77,27 @@ def rest(seed: int) -> None:
     report("load_movielens", measure(load_movielens))
     films = load_movielens()
     mine = dict.fromkeys(films.search("star", 10), 5.0)
-    for model in (ALSRecommender(), HybridRecommender(films.features), BayesianRecommender()):
-        name = type(model).__name__
-        report(f"{name}: fit MovieLens", measure(partial(model.fit, films.ratings)))
-        model.fit(films.ratings)
-        report(f"{name}: fold in, top 10", measure(lambda m=model: m.fold_in(mine).recommend(10)))
+    models = {
+        "ALS": ALSRecommender(),
+        "Bayesian": BayesianRecommender(),
+        "hybrid, by genres": HybridRecommender(films.features),
+        "hybrid, by titles": HybridRecommender(
+            word_features({t: t for t in films.ratings.item_ids})
+        ),
+    }
+    for name, model in models.items():
+        _serving_rows(name, model, films.ratings, mine)
+
+
+def _serving_rows(name: str, model: Any, ratings: Ratings, mine: dict[str, float]) -> None:
+    def first_list() -> None:  # which also fits the pick model
+        model.fit(ratings).fold_in(mine).recommend(10)
+
+    report(f"{name}: fit MovieLens", measure(partial(model.fit, ratings)))
+    report(f"{name}: fit, and a first list", measure(first_list))
+    first_list()
+    report(f"{name}: fold in, top 10", measure(lambda: model.fold_in(mine).recommend(10)))
+    report(f"{name}: everyone's top 10", measure(model.recommend_table))
 
 
 def cutting(seed: int) -> None:

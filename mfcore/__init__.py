@@ -16,9 +16,9 @@ Where each lesson's algorithm is:
     lesson 14    weighted ALS                 algorithms/implicit_als.py
     lesson 15    BPR, and EASE                algorithms/bpr.py, algorithms/ease.py
     lesson 16    would pick it × like it      ranking/pick_and_like.py
-    beyond       what comes next              algorithms/softmax.py, algorithms/followers.py
-                 buying again                 algorithms/habits.py
-                 new items in a log           algorithms/content_of_picks.py, ranking/new_items.py
+    lesson 17    buying again                 algorithms/habits.py
+    lesson 18    what comes next              algorithms/softmax.py, algorithms/followers.py
+    lesson 19    new items in a log           algorithms/content_of_picks.py, ranking/new_items.py
     appendix     SGD a level at a time        algorithms/levels.py
 
 The folders are steps, and each can be read alone:
