@@ -1,5 +1,6 @@
 """Lesson 14's weighted ALS: matrix factorization for lists, at any size."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -21,10 +22,11 @@ _PUBLISHED_PICK_WEIGHT = 4.0  # in lesson 14's formula for amounts
 _USUAL_AMOUNT_POWER = 0.25  # one order of 10,000 says little more about taste than an order of 10
 # λ removes patterns that are weaker than it, so it should be near the strength of noise. Data
 # with a few strong patterns and little else do better with a larger share of it.
-_SHARES_OF_NOISE = (0.8, 1.35, 1.65)
-# The trial has half the factors. It starts with the least λ, and takes one iteration for each
-# further one. A larger λ must gain more than that iteration would have gained anyway.
-_FIRST_ITERATIONS, _GAINS_ASKED = 3, (1.05, 1.02)
+_USUAL_SHARE_OF_NOISE, _LARGER_SHARE_OF_NOISE = 0.8, 1.6
+_FIRST_ITERATIONS = 2  # of the trial; they already tell the two shares apart
+_GAIN_ASKED_OF_THE_LARGER = 1.04  # so early in a fit, it looks up to 3% better even if it is worse
+# The larger λ goes on shrinking the scores. A lift that is sized against them too soon drowns them.
+_ITERATIONS_TO_SETTLE = 2
 _MOST_FACTORS = 64
 _LEAST_SIZE = 1e-9  # so that a tiny amount still weighs more than a blank
 
@@ -68,7 +70,7 @@ class ImplicitALSRecommender(ListRecommender):
     def learn(self, ratings: Ratings, progress: Progress) -> None:
         usual = _PUBLISHED_PICK_WEIGHT if self.reg and ratings.is_log else _USUAL_PICK_WEIGHT
         self.fitted_pick_weight = self.pick_weight or usual
-        self.share_of_noise = _SHARES_OF_NOISE[0]
+        self.share_of_noise = _USUAL_SHARE_OF_NOISE
         super().learn(ratings, progress)
 
     def values_of_picks(self, values: Vector) -> Vector:
@@ -88,26 +90,24 @@ class ImplicitALSRecommender(ListRecommender):
         return self.reg is None or super().needs_trial()
 
     def trial(self, judges: Judges, progress: Progress) -> Scorer:
-        """One small fit, in which λ rises for as long as the lists gain."""
+        """Start a fit with half the factors. From there, each λ gets one iteration."""
         X = judges.known
         noise, k = self._strength_of_noise(X), (1 + self._n_factors_for(X)) // 2
-        turns = Turns(X.with_values(1 + X.values.astype(float)), self._start(X, k))
-
-        def after_an_iteration(share: float) -> Scorer:
-            turns.iterate(share * noise)
-            P, Q = turns.P, turns.Q
-            return lambda picks, users: P[users] @ Q.T
-
+        usual = Turns(X.with_values(1 + X.values.astype(float)), self._start(X, k))
         for done in range(1, _FIRST_ITERATIONS + 1):
-            best = after_an_iteration(self.share_of_noise)
+            usual.iterate(_USUAL_SHARE_OF_NOISE * noise)
             progress(done, _FIRST_ITERATIONS)
-        best_ndcg = judges.ndcg(best)
-        for share, gain in zip(_SHARES_OF_NOISE[1:], _GAINS_ASKED, strict=True):
-            scorer = after_an_iteration(share)
-            if (ndcg := judges.ndcg(scorer)) <= gain * best_ndcg:
-                break
-            best, best_ndcg, self.share_of_noise = scorer, ndcg, share
-        return best
+
+        larger = copy(usual)  # or the second λ would get the credit for a longer fit
+        usual.iterate(_USUAL_SHARE_OF_NOISE * noise)
+        larger.iterate(_LARGER_SHARE_OF_NOISE * noise)
+        to_beat = _GAIN_ASKED_OF_THE_LARGER * judges.ndcg(_scorer_of(usual))
+        if judges.ndcg(_scorer_of(larger)) <= to_beat:
+            return _scorer_of(usual)
+        self.share_of_noise = _LARGER_SHARE_OF_NOISE
+        for _ in range(_ITERATIONS_TO_SETTLE):
+            larger.iterate(_LARGER_SHARE_OF_NOISE * noise)
+        return _scorer_of(larger)
 
     def plain_scores(self, picks: SparseRows, users: Positions | None = None) -> Matrix:
         if users is not None:  # the last half-step of the fit has already solved for them
@@ -145,3 +145,7 @@ class ImplicitALSRecommender(ListRecommender):
         rng = np.random.default_rng(self.random_state).spawn(3)[-1]
         ones, shape = np.ones(len(X.values)), (len(X), X.n_columns)
         return strength_with_random_signs(X.rows, X.columns, ones, shape, rng) or 1
+
+
+def _scorer_of(turns: Turns) -> Scorer:
+    return lambda picks, users: turns.P[users] @ turns.Q.T

@@ -9,6 +9,7 @@ from mfcore import ImplicitALSRecommender, Ratings
 from mfcore.algorithms import bpr
 from mfcore.algorithms.ease import weights
 from mfcore.algorithms.neighbours import plain_similarities
+from mfcore.models import implicit_als
 from mfcore.ranking.judges import Judges
 from mfcore.ranking.ndcg import ndcg
 from mfcore.worlds import shop_log, star_ratings
@@ -51,10 +52,7 @@ def test_weighted_als():
     assert ImplicitALSRecommender().fit(one_row).fitted_reg == pytest.approx(0.8 * 5)
 
 
-@pytest.mark.parametrize(
-    ("ndcgs", "share"),
-    [([1, 1.04], 0.8), ([1, 1.06, 1.06 * 1.01], 1.35), ([1, 1.06, 1.06 * 1.03], 1.65)],
-)
+@pytest.mark.parametrize(("ndcgs", "share"), [([1, 1.035], 0.8), ([1, 1.045], 1.6)])
 def test_weighted_als_takes_a_larger_penalty_only_for_a_clear_gain(monkeypatch, ndcgs, share):
     monkeypatch.setattr(Judges, "ndcg", lambda *_: ndcgs.pop(0))
     monkeypatch.setattr(ImplicitALSRecommender, "_strength_of_noise", lambda *_: 10)
@@ -62,10 +60,29 @@ def test_weighted_als_takes_a_larger_penalty_only_for_a_clear_gain(monkeypatch, 
     assert not ndcgs
 
 
+def test_weighted_als_does_not_take_a_longer_trial_for_a_better_penalty(monkeypatch):
+    # With two equal shares, only further iterations could make the lists differ.
+    found, ndcg = [], Judges.ndcg
+    monkeypatch.setattr(implicit_als, "_LARGER_SHARE_OF_NOISE", 0.8)
+    monkeypatch.setattr(Judges, "ndcg", lambda *given: found.append(ndcg(*given)) or found[-1])
+    ImplicitALSRecommender().fit(shop_log())
+    assert len(found) == 2 and found[0] == found[1] > 0
+
+
+def test_weighted_als_sizes_its_lift_against_settled_scores():
+    # On this log, a lift sized any sooner left lists that were little better than the best sellers.
+    train, test = mfcore.split(shop_log(4000, 3000, 4, random_state=414), 0.2, 414)
+    ours, popular = (
+        mfcore.evaluate_lists(Model().fit(train), test).ndcg
+        for Model in (ImplicitALSRecommender, mfcore.PopularityRecommender)
+    )
+    assert ours > 1.35 * popular
+
+
 def test_weighted_als_holds_back_harder_where_a_few_tastes_are_all_that_there_is():
     shop, films = shop_log(), load_movielens().ratings
     assert [ImplicitALSRecommender().fit(data).share_of_noise for data in (shop, films)] == [
-        1.65,
+        1.6,
         0.8,
     ]
 
