@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mfcore._speed.top import largest
 from mfcore.settings import Progress
 from mfcore.sparse import SparseRows
 
@@ -27,7 +28,7 @@ def nearest_items(
         similarities = sums[others] / (lengths[i] * lengths[others] + shrink)
         sums[others] = 0
         if len(others) > n_neighbours:
-            nearest = (-similarities).argpartition(n_neighbours)[:n_neighbours]
+            nearest = largest(similarities, n_neighbours)
             others, similarities = others[nearest], similarities[nearest]
         counts[i] = len(others)
         kept_items.append(others)

@@ -2,11 +2,22 @@
 
 import numpy as np
 
-from mfcore.arrays import Matrix, Positions
+from mfcore.arrays import Matrix, Positions, Vector
 from mfcore.factors import Factors
 from mfcore.settings import Scale
 
 _STRIPS = 16
+
+
+def largest(values: Vector, n: int) -> Positions:
+    """Where the `n` largest are. The earlier wins a tie, on every processor: not so with
+    `argpartition`.
+    """
+    floor = np.partition(values, -n)[-n]
+    (found,) = (values >= floor).nonzero()
+    if len(found) == n:
+        return found
+    return found[(values[found] == floor).argsort(kind="stable")[:n]]
 
 
 def near_top(keys: Matrix, n: int, slack: float | Matrix) -> tuple[Positions, Positions]:

@@ -80,7 +80,8 @@ class Judges:
         """The scores and the positions of just those items that some balance might put on top."""
         scores[owned.rows, owned.columns] = -np.inf  # never offered, whatever the balance
         merit = Balance.at(self.counts, _DAMPING_FOR_SHORTLIST, 0).of(scores)
-        merit[:, np.argsort(-self.counts)[:_POPULAR_ON_SHORTLIST]] = np.inf  # for a lift
+        popular = np.argsort(-self.counts, kind="stable")[:_POPULAR_ON_SHORTLIST]
+        merit[:, popular] = np.inf  # a lift could bring these up
         merit[owned.rows, owned.columns] = -np.inf
         size = min(_SHORTLIST, len(self.counts))
         items = np.argpartition(-merit, size - 1, axis=1)[:, :size].copy()

@@ -111,3 +111,13 @@ def test_a_taste_for_hundreds_of_features_is_the_plain_one(n_rated):
     assert_allclose([newcomer.bias, *newcomer.p], expected, atol=1e-10)
     items, theirs = STARS.by_user.row(7)
     assert_allclose(model.P[7], plain_taste(model.Q[items], theirs, model.mu, w, 15)[1:])
+
+
+def test_tied_neighbours_are_kept_in_order_whatever_the_processor():
+    # Two users share the last item; the first of them alone has all the others, which so all tie.
+    picks = np.zeros((2, 300))
+    picks[0], picks[1, -1] = 1, 1
+    log = mfcore.Ratings.from_matrix(np.where(picks, 1, np.nan)).as_log()
+    S = mfcore.ItemKNNRecommender(shrink=0, n_neighbours=20).fit(log).S
+    assert sorted(S.row(299)[0]) == list(range(20))
+    assert sorted(S.row(5)[0]) == [i for i in range(21) if i != 5]
