@@ -10,14 +10,12 @@ _STRIPS = 16
 
 
 def largest(values: Vector, n: int) -> Positions:
-    """Where the `n` largest are. The earlier wins a tie, on every processor: not so with
-    `argpartition`.
-    """
+    """Where the `n` largest are. The earlier wins a tie, which `argpartition` leaves to the CPU."""
     floor = np.partition(values, -n)[-n]
-    (found,) = (values >= floor).nonzero()
-    if len(found) == n:
-        return found
-    return found[(values[found] == floor).argsort(kind="stable")[:n]]
+    found: Positions = (values >= floor).nonzero()[0]
+    if len(found) > n:
+        found = found[(values[found] == floor).argsort(kind="stable")[:n]]
+    return found
 
 
 def near_top(keys: Matrix, n: int, slack: float | Matrix) -> tuple[Positions, Positions]:
