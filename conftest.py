@@ -2,6 +2,7 @@
 
 import os
 
+import nbval.kernel
 import numpy as np
 import pytest
 from nbval.plugin import IPyNbCell
@@ -10,6 +11,7 @@ from mfcourse.demos.my_ratings import as_a_new_student
 from mfcourse.publishing.answers import is_cover
 
 _compare_text = IPyNbCell.compare_outputs
+_start_kernel = nbval.kernel.start_new_kernel
 
 
 def _plotted(outputs):
@@ -25,7 +27,16 @@ def _compare_text_and_figures(cell, found, saved, skip_compare=None):
     return now.shape == before.shape and np.allclose(now, before, rtol=0, atol=0.021)
 
 
+def _start_kernel_with_a_second_try(**options):
+    """Rarely, a new kernel never answers. No cell has run yet, so this hides no fault of ours."""
+    try:
+        return _start_kernel(**options)
+    except RuntimeError:
+        return _start_kernel(**options)
+
+
 IPyNbCell.compare_outputs = _compare_text_and_figures
+nbval.kernel.start_new_kernel = _start_kernel_with_a_second_try
 
 
 @pytest.hookimpl(tryfirst=True)
