@@ -21,12 +21,11 @@ class WeightsThroughUsers:
     def __init__(self, X: SparseRows, regs: Vector) -> None:
         self.X, self.regs = X, regs.astype(X.values.dtype)
         self.K = inverse_with(self._over_regs(X) @ X.T, 1)
-        self.d, values = np.zeros_like(self.regs), np.append(X.values, 0)  # padding points at -1
+        self.d = np.zeros_like(self.regs)
+        values = np.pad(X.values.astype(float), (0, 1))  # a last 0, since padding points at -1
         for items, entries, users in padded_groups(X.columns, X.rows, _USERS_OF_AN_ITEM):
-            x, K = (
-                values[entries],
-                self.K.take(users[:, :, None] * len(X) + users[:, None], mode="wrap"),
-            )
+            x = values[entries]
+            K = self.K.take(users[:, :, None] * len(X) + users[:, None], mode="wrap")
             self.d[items] = np.vecdot(x, (K @ x[:, :, None])[:, :, 0]) / regs[items]
 
     def __rmatmul__(self, picks: SparseRows) -> Matrix:
