@@ -90,7 +90,7 @@ class ImplicitALSRecommender(ListRecommender):
         return self.reg is None or super().needs_trial()
 
     def trial(self, judges: Judges, progress: Progress) -> Scorer:
-        """Start a fit with half the factors. From there, each λ gets one iteration."""
+        """Start a fit with half the factors. Each λ gets one more iteration; `judges` choose."""
         X = judges.known
         noise, k = self._strength_of_noise(X), (1 + self._n_factors_for(X)) // 2
         usual = Turns(X.with_values(1 + X.values.astype(float)), self._start(X, k))

@@ -65,7 +65,7 @@ class ListRecommender(Recommender):
         """How much each item goes with this `item`."""
 
     def trial(self, judges: Judges, progress: Progress) -> Scorer:
-        """The plain scores of a fit to `judges.known`. It may be rough, as it only chooses."""
+        """The plain scores of a fit to what the `judges` know. It only chooses, so may be rough."""
         self.learn_picks(judges.known, progress)
         return self.plain_scores
 
@@ -121,7 +121,7 @@ class ListRecommender(Recommender):
         return Balance.at(self.counts, self.fitted_damping, self.fitted_lift)
 
     def balanced_factors(self, P: Matrix, Q: Matrix, b_i: Vector | float) -> Factors:
-        """The final scores, if the plain ones are b_i + p·q."""
+        """The final scores, if the plain ones are `b_i` + p·q, with p from `P` and q from `Q`."""
         factors, bonuses = self.balance
         return Factors(0, np.zeros(len(P)), b_i * factors + bonuses, P, Q * factors[:, None])
 
